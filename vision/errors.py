@@ -1,0 +1,9 @@
+"""The errors that users are shown."""
+
+
+class CamitError(Exception):
+    """Something the user can mend. The message is one plain line that names the cause."""
+
+
+class InputError(CamitError):
+    """A file, packet or model that cannot be read."""

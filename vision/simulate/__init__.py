@@ -1,0 +1,1 @@
+"""Scenes with known answers, for training, tests and the demo."""
