@@ -1,0 +1,1 @@
+"""Files and packets: how frames come in and how results go out."""

@@ -1,0 +1,166 @@
+"""Frame folders, as they are or zipped: `camera.json`, `depth/000000.png`... and perhaps `colour/`."""
+
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path, PurePosixPath
+from typing import IO, TypeVar
+
+from vision.errors import InputError
+from vision.frame import Camera, Frame
+from vision.io import images
+from vision.io.limits import check_camera
+from vision.io.source import Source
+
+MAX_FILE_BYTES = 64 * 2**20
+MAX_UNPACKED_BYTES = 100 * 2**30
+MAX_FILES = 1_000_000
+
+_NUMBERED = re.compile(r"(depth|colou?r)/[^/\d]*(\d{1,18})\.(?:png|jpe?g)")
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Files:
+    """The files of one frame folder, wherever they are kept."""
+
+    names: dict[str, str]
+    """From each path within the folder, in lower case, to the name that `open` takes."""
+    open: Callable[[str], IO[bytes]]
+
+    def parse(self, name: str, parser: Callable[[bytes], T]) -> T:
+        """What `parser` makes of a file. Any failure is an InputError that names it."""
+        try:
+            with self.open(self.names[name]) as file:
+                data = file.read(MAX_FILE_BYTES + 1)
+        except _ZIP_ERRORS as error:
+            raise InputError(f"{name} cannot be read: {error}") from error
+        if len(data) > MAX_FILE_BYTES:
+            raise InputError(f"{name} is over the limit of {MAX_FILE_BYTES >> 20} MB for one file")
+        try:
+            return parser(data)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from error
+
+
+@contextmanager
+def open_files(path: Path) -> Iterator[Files]:
+    """The frame folder at `path`, or in the zip there. A zip is read in place, never extracted."""
+    if path.is_dir():
+        names = [file.relative_to(path).as_posix() for glob in ("*", "*/*") for file in path.glob(glob)]
+        yield Files(_by_lower_case(names), lambda name: (path / name).open("rb"))
+        return
+    try:
+        archive = zipfile.ZipFile(path)
+    except _ZIP_ERRORS as error:
+        raise InputError("the zip is cut short or damaged, or is no zip at all") from error
+    with archive:
+        _check_archive(archive.infolist())
+        yield Files(_below_top_folder(_by_lower_case(archive.namelist())), archive.open)
+
+
+def _check_archive(entries: list[zipfile.ZipInfo]) -> None:
+    if len(entries) > MAX_FILES or sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
+        raise InputError(
+            f"the zip unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GB or {MAX_FILES:,} files"
+        )
+    if any(entry.flag_bits & 1 for entry in entries):
+        raise InputError("the zip has a password: zip the folder again without one")
+    # Python unpacks the other methods without a bound on memory, or not at all.
+    if any(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for entry in entries):
+        raise InputError("the zip uses an unusual compression: zip the folder again with Deflate")
+
+
+def _by_lower_case(names: Iterable[str]) -> dict[str, str]:
+    # Some Windows tools write backslashes, and macOS adds a hidden "._" twin of each file.
+    plain = {name.replace("\\", "/").lower().removeprefix("./"): name for name in names}
+    return {key: name for key, name in plain.items() if "/._" not in f"/{key}"}
+
+
+def _below_top_folder(names: dict[str, str]) -> dict[str, str]:
+    tops = [key.removesuffix("camera.json") for key in names if PurePosixPath(key).name == "camera.json"]
+    if len(tops) > 1:
+        raise InputError(f"the zip holds {len(tops)} frame folders: zip each one by itself")
+    top = tops[0] if tops else ""
+    return {key.removeprefix(top): name for key, name in names.items() if key.startswith(top)}
+
+
+class FolderSource(Source):
+    def __init__(self, path: Path, colour: bool) -> None:
+        super().__init__()
+        self._path, self._colour = path, colour
+        with open_files(path) as files:
+            if "camera.json" not in files.names:
+                raise InputError("there is no camera.json in it, so it is not a frame folder")
+            self._camera, self._fps = files.parse("camera.json", _parse_camera)
+            self._depths = _numbered(files, "depth")
+            self._colours = _numbered(files, "colo") if colour else {}
+        if not self._depths:
+            raise InputError("there are no frames in it: expected depth/000000.png and so on")
+        if missing := max(self._depths) - min(self._depths) + 1 - len(self._depths):
+            self._warn(f"Frames missing from the numbering: {missing}. The others keep their true times.")
+
+    def _frames(self) -> Generator[Frame, None, None]:
+        first = min(self._depths)
+        with open_files(self._path) as files:
+            for done, (number, name) in enumerate(sorted(self._depths.items()), 1):
+                depth = files.parse(name, lambda data: images.read_depth(data, self._camera))
+                colour = None
+                if number in self._colours:
+                    try:
+                        colour = files.parse(self._colours[number], images.read_colour)
+                    except InputError:
+                        self._warn("Some colour pictures cannot be read and were left out.")
+                self.progress = done / len(self._depths)
+                yield Frame((number - first) / self._fps, self._camera, depth, colour)
+
+
+def _numbered(files: Files, folder_prefix: str) -> dict[int, str]:
+    found: dict[int, str] = {}
+    for name in files.names:
+        if not name.startswith(folder_prefix):
+            continue
+        if match := _NUMBERED.fullmatch(name):
+            if found.setdefault(int(match[2]), name) != name:
+                raise InputError(f"{found[int(match[2])]} and {name} have the same frame number")
+        elif name.startswith("depth/") and name.endswith(".png"):
+            raise InputError(f"{name} is not named by its frame number, like depth/000000.png")
+    return found
+
+
+def _parse_camera(data: bytes) -> tuple[Camera, float]:
+    try:
+        given = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"it is not JSON: {error}") from error
+    numbers = []
+    for key in [field.name for field in fields(Camera)] + ["fps"]:
+        if not isinstance(given, dict) or key not in given:
+            raise InputError(f"{key} is missing")
+        if type(given[key]) not in (int, float) or not abs(given[key]) < 1e9:
+            raise InputError(f"{key} must be a number, not {json.dumps(given[key])[:40]}")
+        numbers.append(float(given[key]))
+    width, height, *lens, fps = numbers
+    if not 0 < fps <= 1000:
+        raise InputError(f"fps must be above 0 and at most 1000, not {fps:g}")
+    return check_camera(Camera(int(width), int(height), *lens)), fps
+
+
+def write_folder(path: Path, frames: Iterable[Frame], fps: float) -> None:
+    """Write a frame folder. Frames are numbered by their times, so a gap in time is a gap in numbers."""
+    (path / "depth").mkdir(parents=True, exist_ok=True)
+    last = -1
+    for frame in frames:
+        if last < 0:
+            (path / "camera.json").write_text(json.dumps(asdict(frame.camera) | {"fps": fps}), "utf-8")
+        last = max(round(frame.time_s * fps), last + 1)
+        images.write_png(path / "depth" / f"{last:06}.png", frame.depth)
+        if frame.colour is not None:
+            (path / "colour").mkdir(exist_ok=True)
+            images.write_png(path / "colour" / f"{last:06}.png", frame.colour)

@@ -1,0 +1,167 @@
+"""One frame as bytes, the same on the wire and on disk. docs/formats.md gives the layout."""
+
+import math
+import struct
+import zlib
+from dataclasses import astuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.errors import InputError
+from vision.frame import Camera, Frame, Surface
+from vision.io import images
+from vision.io.depth_codec import pack_depth, unpack_depth
+from vision.io.limits import check_camera, check_time
+
+MAGIC = b"CAMIT"
+VERSION = 1
+MAX_PACKET_BYTES = 1_000_000
+"""Under the 1 MiB at which Daphne drops a socket without a word."""
+HEADER = struct.Struct("<5sBII")
+"""Magic, version, length of the whole packet, CRC-32 of all that follows."""
+
+_PART = struct.Struct("<cI")
+_TIME, _CAMERA, _DEPTH, _SURFACE, _COLOUR = b"T", b"K", b"D", b"S", b"C"
+_TIME_FIELDS = struct.Struct("<d")
+_CAMERA_FIELDS = struct.Struct("<HH5d")
+_SURFACE_FIELDS = struct.Struct("<7d")
+
+_COLOUR_SIDE_PX = 480
+_MAX_COLOUR_SIDE_PX = 2048
+# 13.8 MB a minute, which leaves room under 15 for savings and for one picture of debt.
+_COLOUR_BYTES_PER_S = 230_000
+_MAX_SAVINGS_BYTES = 60_000
+_QUALITY_RANGE = (35, 85)
+
+
+class Encoder:
+    """Turns the trimmed frames of one recording into packets, and rations their colour."""
+
+    def __init__(self) -> None:
+        self._savings_bytes = 0.0
+        self._time_s = math.inf
+
+    def encode(self, frame: Frame) -> bytes:
+        """Everything but the colour comes back from `decode` exactly."""
+        if frame.detail is None:
+            raise ValueError("Only trimmed frames can be encoded.")
+        camera = check_camera(frame.camera)
+        if frame.depth.shape != (camera.height, camera.width):
+            raise ValueError("The frame's depth is not the size of its camera.")
+        parts = {
+            _TIME: _TIME_FIELDS.pack(check_time(frame.time_s)),
+            _CAMERA: _CAMERA_FIELDS.pack(*astuple(camera)),
+            _DEPTH: pack_depth(frame.depth, frame.detail),
+        }
+        if surface := frame.surface:
+            parts[_SURFACE] = _SURFACE_FIELDS.pack(*surface.up, *surface.forward, surface.camera_height_mm)
+        if frame.colour is not None and (colour := self._rationed(frame.colour, frame.time_s)):
+            parts[_COLOUR] = colour
+        body = b"".join(_PART.pack(tag, len(data)) + data for tag, data in parts.items())
+        return HEADER.pack(MAGIC, VERSION, _check_length(HEADER.size + len(body)), zlib.crc32(body)) + body
+
+    def _rationed(self, rgb: NDArray[np.uint8], time_s: float) -> bytes | None:
+        """Time earns bytes and pictures spend them: savings raise the quality, and debt skips a picture."""
+        earned = max(time_s - self._time_s, 0) * _COLOUR_BYTES_PER_S
+        self._savings_bytes = min(self._savings_bytes + earned, _MAX_SAVINGS_BYTES)
+        self._time_s = time_s
+        if self._savings_bytes < 0:
+            return None
+        quality = np.interp(self._savings_bytes, (0, _MAX_SAVINGS_BYTES), _QUALITY_RANGE)
+        data = images.jpeg(_shrunk(rgb), round(quality))
+        self._savings_bytes -= len(data)
+        return data
+
+
+def decode(packet: bytes, *, colour: bool = True) -> Frame:
+    """The frame in a packet. `colour=False` saves unpacking a picture that nobody will look at."""
+    parts = _parts(packet)
+    (time_s,) = _fields(_TIME_FIELDS, parts.get(_TIME), "time")
+    camera = check_camera(Camera(*_fields(_CAMERA_FIELDS, parts.get(_CAMERA), "camera")))
+    surface = _surface(parts[_SURFACE]) if _SURFACE in parts else None
+    picture = _checked_jpeg(parts)
+    depth, detail = unpack_depth(parts.get(_DEPTH, b""), camera.width, camera.height)
+    rgb = images.read_colour(picture) if colour and picture else None
+    return Frame(check_time(time_s), camera, depth, rgb, detail, surface)
+
+
+def colour_jpeg(packet: bytes) -> bytes | None:
+    """The packet's colour picture as it is stored, if it has one."""
+    return _checked_jpeg(_parts(packet))
+
+
+def packet_length(header: bytes) -> int:
+    """The length of the packet that starts with these `HEADER.size` bytes."""
+    if not MAGIC.startswith(header[: len(MAGIC)]):
+        raise InputError("the data is not a CAMIT packet")
+    if len(header) < HEADER.size:
+        raise InputError("the packet is cut short")
+    _, version, length, _ = HEADER.unpack_from(header)
+    if version != VERSION:
+        raise InputError(f"the packet has format version {version}, and this CAMIT reads version {VERSION}")
+    return _check_length(length)
+
+
+def check_packet(packet: bytes) -> bytes:
+    """The same packet, if it is whole and unaltered. Far cheaper than decoding it."""
+    length = packet_length(packet)
+    if len(packet) != length:
+        raise InputError("the packet is cut short" if len(packet) < length else "the packet is overlong")
+    if zlib.crc32(packet[HEADER.size :]) != HEADER.unpack_from(packet)[-1]:
+        raise InputError("the packet is damaged: its checksum is wrong")
+    return packet
+
+
+def _check_length(length: int) -> int:
+    if not HEADER.size <= length <= MAX_PACKET_BYTES:
+        raise InputError(f"a packet of {length:,} bytes is outside the limit of {MAX_PACKET_BYTES:,}")
+    return length
+
+
+def _parts(packet: bytes) -> dict[bytes, bytes]:
+    """Parts by tag. Unknown ones are carried along unread, so that new kinds need no new version."""
+    check_packet(packet)
+    parts, at = {}, HEADER.size
+    while at + _PART.size <= len(packet):
+        tag, length = _PART.unpack_from(packet, at)
+        if tag in parts:
+            raise InputError("the packet holds the same part twice")
+        at += _PART.size + length
+        parts[tag] = packet[at - length : at]
+    if at != len(packet):
+        raise InputError("the packet's parts do not add up to its length")
+    return parts
+
+
+def _fields(layout: struct.Struct, data: bytes | None, name: str) -> tuple:
+    if data is None or len(data) != layout.size:
+        raise InputError(f"the packet's {name} is missing or damaged")
+    return layout.unpack(data)
+
+
+def _surface(data: bytes) -> Surface:
+    values = _fields(_SURFACE_FIELDS, data, "surface")
+    up, forward, height_mm = values[:3], values[3:6], values[6]
+    if not (all(abs(math.hypot(*way) - 1) < 0.01 for way in (up, forward)) and abs(height_mm) < 1e7):
+        raise InputError("the packet's surface is not a real one")
+    return Surface(up, forward, height_mm)
+
+
+def _checked_jpeg(parts: dict[bytes, bytes]) -> bytes | None:
+    if _COLOUR not in parts:
+        return None
+    with images.opened(parts[_COLOUR], ("JPEG",), _MAX_COLOUR_SIDE_PX):
+        return parts[_COLOUR]
+
+
+def _shrunk(rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    height, width = rgb.shape[:2]
+    scale = _COLOUR_SIDE_PX / max(height, width)
+    if scale >= 1:
+        return rgb
+    # Averaging over areas takes several times longer, and only a strong reduction needs it.
+    method = cv2.INTER_LINEAR if scale >= 0.5 else cv2.INTER_AREA
+    size = (math.ceil(width * scale - 0.01), math.ceil(height * scale - 0.01))
+    return np.asarray(cv2.resize(rgb, size, interpolation=method), np.uint8)

@@ -1,0 +1,37 @@
+"""Any recording, whatever its form, as frames."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from vision.errors import InputError
+from vision.io import recording
+from vision.io.folder import FolderSource
+from vision.io.playback import PlaybackSource
+from vision.io.source import Source, TruncatedError
+
+__all__ = ["SUFFIXES", "Source", "TruncatedError", "open_source"]
+
+_READERS: dict[str, Callable[[Path, bool], Source]] = {
+    ".bag": PlaybackSource,
+    ".db3": PlaybackSource,
+    ".zip": FolderSource,
+    recording.SUFFIX: recording.RecordingSource,
+}
+SUFFIXES = tuple(_READERS)
+
+
+def open_source(path: Path, *, colour: bool = True) -> Source:
+    """The recording at `path`, known by its suffix. `colour=False` skips the colour, which is quicker.
+
+    A file that is not what its name says raises InputError, here or in place of the first frame. One that
+    is damaged further on raises TruncatedError after its last good frame.
+    """
+    if not path.exists():
+        raise InputError("there is no such file or folder")
+    if path.is_dir():
+        return FolderSource(path, colour)
+    if path.suffix.lower() not in _READERS:
+        raise InputError(f"it is not a depth recording: expected a frame folder, {', '.join(SUFFIXES)}")
+    if path.stat().st_size == 0:
+        raise InputError("the file is empty")
+    return _READERS[path.suffix.lower()](path, colour)
