@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Files:
-    """The files of one frame folder, wherever they are kept."""
+    """The files of one folder, on disk or in a zip."""
 
     names: dict[str, str]
     """From each path within the folder, in lower case, to the name that `open` takes."""
@@ -49,12 +49,16 @@ class Files:
             raise InputError(f"{name}: {error}") from error
 
 
+def folder_files(path: Path, *patterns: str) -> Files:
+    names = [file.relative_to(path).as_posix() for pattern in patterns for file in path.glob(pattern)]
+    return Files(_by_lower_case(names), lambda name: (path / name).open("rb"))
+
+
 @contextmanager
 def open_files(path: Path) -> Iterator[Files]:
     """The frame folder at `path`, or in the zip there. A zip is read in place, never extracted."""
     if path.is_dir():
-        names = [file.relative_to(path).as_posix() for glob in ("*", "*/*") for file in path.glob(glob)]
-        yield Files(_by_lower_case(names), lambda name: (path / name).open("rb"))
+        yield folder_files(path, "*", "*/*")
         return
     try:
         archive = zipfile.ZipFile(path)

@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import cv2
@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.errors import CamitError
-from vision.frame import Camera, Frame
+from vision.frame import Camera, Frame, Surface
 from vision.io.limits import check_camera
+from vision.io.picture import picture
 
 COLOUR_FORMATS = {
     "rgb8": None,
@@ -123,14 +124,27 @@ class _Warp:
             now_m = float(np.median(sample[sample > 0])) * camera.depth_unit_m
             # Slowly, or the picture would shake with the hands.
             self._distance_m = now_m if self._distance_m is None else 0.95 * self._distance_m + 0.05 * now_m
+        distance_m = self._distance_m or _USUAL_DISTANCE_M
         warped = cv2.warpPerspective(
             rgb,
-            self._when_far + self._parallax_at_1_m / (self._distance_m or _USUAL_DISTANCE_M),
+            self._when_far + self._parallax_at_1_m / distance_m,
             (camera.width, camera.height),
+            dst=_backdrop(depth, camera, distance_m),
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-            borderMode=cv2.BORDER_REPLICATE,
+            borderMode=cv2.BORDER_TRANSPARENT,
         )
         return np.asarray(warped, np.uint8)
+
+
+def _backdrop(depth: NDArray[np.uint16], camera: Camera, distance_m: float) -> NDArray:
+    """Soft shaded depth for the margins: a D435 sees half as wide again in depth as in colour."""
+    small = np.ascontiguousarray(depth[::4, ::4])
+    # Height is measured along the lens's axis, so the focal length plays no part.
+    small_camera = replace(camera, width=small.shape[1], height=small.shape[0])
+    shaded = picture(
+        Frame(0, small_camera, small, surface=Surface((0, 0, -1), (0, -1, 0), distance_m * 1000))
+    )
+    return cv2.resize(shaded, (camera.width, camera.height))
 
 
 def _lens_matrix(profile: Any) -> NDArray[np.float64]:

@@ -1,6 +1,5 @@
 """Replays: H.264 in an MP4 that a browser can seek in."""
 
-import secrets
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import chain
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 
 from vision.errors import InputError
 from vision.frame import Frame
+from vision.io.atomic import replacing
 from vision.io.picture import picture
 
 _TICKS_PER_S = 90_000
@@ -32,12 +32,8 @@ def write_video(frames: Iterable[Frame], path: Path) -> None:
     first = next(pictures, None)
     if first is None:
         raise InputError("there are no frames to make a video of")
-    unfinished = path.with_name(f"{path.name}.{secrets.token_hex(4)}.part")
-    try:
+    with replacing(path) as unfinished:
         _encode(chain([first], pictures), first[1].shape[1], first[1].shape[0], unfinished)
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
 
 
 def _timed_pictures(frames: Iterable[Frame]) -> Iterator[tuple[float, NDArray]]:
