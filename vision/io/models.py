@@ -1,0 +1,53 @@
+"""Trained models on disk: named arrays with a kind and a version, never pickles."""
+
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.errors import InputError
+
+MAX_MODEL_BYTES = 256 * 2**20
+"""Unpacked. A model taught on an hour of labels is under a tenth of this."""
+
+
+def write_model(path: Path, kind: str, version: int, arrays: Mapping[str, Any]) -> None:
+    """Write the model whole, or leave the one that is there."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(path.name + ".part")
+    with unfinished.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, kind=kind, version=version, **arrays)
+    unfinished.replace(path)
+
+
+def read_model(path: Path, kind: str, version: int) -> dict[str, NDArray]:
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
+            if sum(member.file_size for member in archive.zip.infolist()) > MAX_MODEL_BYTES:
+                raise InputError(f"the model is larger than {MAX_MODEL_BYTES // 2**20} MB unpacked")
+            arrays = {name: np.asarray(archive[name]) for name in archive}
+        found_kind, found_version = str(arrays.pop("kind")), int(arrays.pop("version").item())
+    except OSError as error:
+        raise InputError(f"the model cannot be read ({error.strerror or error})") from error
+    except (
+        ValueError,
+        KeyError,
+        EOFError,
+        MemoryError,
+        RuntimeError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
+        raise InputError("this is not a CAMIT model, or it is damaged") from error
+    if found_kind != kind:
+        raise InputError(f"this model is for {found_kind!r}, not for {kind!r}")
+    if found_version != version:
+        raise InputError(
+            f"this model has format version {found_version} and this CAMIT reads version {version}; "
+            "use the CAMIT that made it, or train it again"
+        )
+    return arrays

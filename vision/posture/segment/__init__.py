@@ -1,0 +1,1 @@
+"""Finding the playing surface and the hands in a depth picture."""
