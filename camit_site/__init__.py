@@ -1,0 +1,1 @@
+"""The top floor: settings, routing, the `camit` command and the one-command server."""

@@ -1,0 +1,39 @@
+"""The `camit` command."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+
+from vision import __version__
+from vision.errors import CamitError
+
+COMMANDS = {
+    "serve": "run the site and its worker",
+    "agent": "stream a camera, or a recording played as one, to a site",
+    "analyse": "analyse recordings, with no site",
+    "train": "learn a model from labelled recordings",
+}
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(prog="camit", description="A music tutor that watches.")
+    parser.add_argument("--version", action="version", version=f"camit {__version__}")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
+        # Only the chosen command is imported: `analyse` needs no Django and `--help` no NumPy.
+        if name in argv[:1]:
+            command = importlib.import_module(f"camit_site.commands.{name}")
+            command.add_arguments(subparser)
+            subparser.set_defaults(run=command.run)
+    args = parser.parse_args(argv)
+    try:
+        return int(args.run(args))
+    except CamitError as error:
+        print(f"camit: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED

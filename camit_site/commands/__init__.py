@@ -1,0 +1,1 @@
+"""One module a subcommand of `camit`, each with `add_arguments(parser)` and `run(args) -> int`."""

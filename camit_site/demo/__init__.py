@@ -1,0 +1,1 @@
+"""`camit serve --demo`: a simulated studio, put through the real pipeline."""

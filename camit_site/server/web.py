@@ -1,0 +1,67 @@
+"""Daphne, with a limit on the size of requests and an error that can be shown."""
+
+from collections.abc import Callable
+
+import daphne.http_protocol
+from daphne.endpoints import build_endpoint_description_strings
+from daphne.server import Server
+from django.conf import settings
+from twisted.python.failure import Failure
+
+from camit_site.asgi import application
+from vision.errors import CamitError
+
+_TOO_LARGE = b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Length: 0\r\n\r\n"
+
+
+class _BoundedRequest(daphne.http_protocol.WebRequest):
+    """Daphne takes in a whole body, of any size and from anybody, before Django can refuse it."""
+
+    _received_bytes = 0
+    _refused = False
+
+    def gotLength(self, length: int | None) -> None:
+        super().gotLength(length)
+        self._check(length or 0)
+
+    def handleContentChunk(self, data: bytes) -> None:
+        self._received_bytes += len(data)
+        self._check(self._received_bytes)
+        if not self._refused:
+            super().handleContentChunk(data)
+
+    def requestReceived(self, command: bytes, path: bytes, version: bytes) -> None:
+        if not self._refused:
+            super().requestReceived(command, path, version)
+
+    def _check(self, size: int) -> None:
+        if size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and not self._refused:
+            self._refused = True
+            self.channel.transport.write(_TOO_LARGE)
+            self.channel.loseConnection()
+
+
+class _Daphne(Server):
+    failure: Failure | None = None
+
+    def listen_error(self, failure: Failure) -> None:
+        self.failure = failure
+        self.stop()
+
+
+def run_web(host: str, port: int, on_listening: Callable[[int], None]) -> None:
+    """Serve until SIGINT or SIGTERM. `on_listening` gets the port."""
+    # Daphne's factory names this class itself, and has no option for another.
+    daphne.http_protocol.WebRequest = _BoundedRequest
+    server: _Daphne = _Daphne(
+        application,
+        build_endpoint_description_strings(host=host, port=port),
+        ready_callable=lambda: on_listening(server.listening_addresses[0][1]),
+        # Soon enough that an agent whose cable was pulled frees its take before it is back.
+        ping_interval=5,
+        ping_timeout=15,
+        request_buffer_size=256 * 1024,
+    )
+    server.run()
+    if server.failure:
+        raise CamitError(f"{server.failure.getErrorMessage()} Choose another with --host or --port.")

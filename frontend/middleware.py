@@ -1,0 +1,19 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponseBase
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+
+
+def private_answers(get_response: Handler) -> Handler:
+    """Keep children's pages out of a shared computer's cache, and other origins out of the pages."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        response["Cache-Control"] = "private, no-store"
+        response["Content-Security-Policy"] = _POLICY
+        return response
+
+    return middleware

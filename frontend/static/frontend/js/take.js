@@ -1,0 +1,18 @@
+// A take's page: follows the work on it, and then plays it.
+
+import { pause } from "./dom.js";
+
+async function follow({ progress: url, stage }, bar) {
+  for (;;) {
+    await pause(400);
+    const answer = await fetch(url).catch(() => null);
+    if (!answer || answer.status >= 500) continue;
+    const now = answer.ok && !answer.redirected ? await answer.json() : {};
+    if (now.stage !== stage) return location.reload();
+    if (bar && now.progress !== null) bar.value = now.progress;
+  }
+}
+
+const work = document.querySelector("#work[data-progress]");
+if (work) follow(work.dataset, work.querySelector("progress"));
+if (document.getElementById("player")) import("./player.js");

@@ -1,0 +1,30 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from frontend.views import cameras, health, home, live, media, sign_in, student, student_form, take, upload
+from vision.capture.protocol import PAIR_PATH
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("healthz", health.healthz, name="healthz"),
+    path("sign-in/", sign_in.sign_in, name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("welcome/<str:key>/", sign_in.first_teacher, name="first-teacher"),
+    path("cameras/", cameras.cameras, name="cameras"),
+    path("cameras/<uuid:device_id>/remove", cameras.remove, name="remove-camera"),
+    path(PAIR_PATH, cameras.pair, name="pair"),
+    path("students/add/", student_form.add, name="add-student"),
+    path("students/<uuid:student_id>/", student.student, name="student"),
+    path("students/<uuid:student_id>/edit/", student_form.edit, name="edit-student"),
+    path("students/<uuid:student_id>/live/", live.choose_camera, name="play"),
+    path("students/<uuid:student_id>/live/<uuid:device_id>/", live.live, name="live"),
+    path("students/<uuid:student_id>/upload/", upload.upload, name="upload"),
+    path("takes/<uuid:take_id>/", take.take, name="take"),
+    path("takes/<uuid:take_id>/progress", take.progress, name="take-progress"),
+    path("takes/<uuid:take_id>/cancel", take.cancel, name="cancel-take"),
+    path("takes/<uuid:take_id>/retry", take.retry, name="retry-take"),
+    path("takes/<uuid:take_id>/delete", take.delete, name="delete-take"),
+    path("takes/<uuid:take_id>/chunk/<int:offset>", upload.chunk, name="upload-chunk"),
+    path("takes/<uuid:take_id>/replay.mp4", media.replay, name="replay"),
+    path("takes/<uuid:take_id>/readings/<int:index>", media.readings, name="readings"),
+]

@@ -1,0 +1,51 @@
+"""The two pages that come before a login."""
+
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+from django.contrib.auth.views import LoginView
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+
+from students import first_teacher as link
+from students.models import User
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": "That name and password don't go together. Capital letters count.",
+    }
+
+
+class FirstTeacherForm(UserCreationForm):
+    class Meta:
+        model = User
+        fields = ["first_name", "username"]
+        labels = {"first_name": "Your name", "username": "Sign-in name"}
+        help_texts = {"username": "Letters and numbers, with no spaces."}
+
+
+@login_not_required
+def sign_in(request: HttpRequest) -> HttpResponseBase:
+    view = LoginView.as_view(
+        template_name="frontend/sign_in.html",
+        authentication_form=SignInForm,
+        extra_context={"site_is_new": not User.objects.exists()},
+    )
+    return view(request)
+
+
+@login_not_required
+@transaction.atomic
+def first_teacher(request: HttpRequest, key: str) -> HttpResponse:
+    if not link.opens(key):
+        raise Http404
+    form = FirstTeacherForm(request.POST or None)
+    form.fields["password1"].help_text = "At least 8 characters."
+    form.fields["password2"].label, form.fields["password2"].help_text = "Password again", ""
+    if form.is_valid():
+        login(request, form.save())
+        return redirect("home")
+    return render(request, "frontend/first_teacher.html", {"form": form})

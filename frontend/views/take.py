@@ -1,0 +1,63 @@
+"""A take's score and replay, and the state of the work on it."""
+
+from django.contrib import messages
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from frontend import posture_panel
+from frontend.request import Request
+from sessions import lifecycle
+from sessions.models import Run, Take
+from sessions.readings import CHUNK_S
+
+
+def take(request: Request, take_id: str) -> HttpResponse:
+    take = get_object_or_404(Take.objects.visible_to(request.user).select_related("student"), pk=take_id)
+    run = take.runs.last()
+    context = {
+        "take": take,
+        "run": run,
+        "stage": _stage(take, run),
+        "editable": Take.objects.editable_by(request.user).filter(pk=take_id).exists(),
+        "panel": posture_panel.describe(take) if take.state == Take.State.DONE else None,
+        "chunk_s": CHUNK_S,
+    }
+    return render(request, "frontend/take.html", context)
+
+
+def progress(request: Request, take_id: str) -> HttpResponse:
+    take = get_object_or_404(Take.objects.visible_to(request.user), pk=take_id)
+    run = take.runs.last()
+    running = run is not None and run.state == Run.State.RUNNING
+    return JsonResponse({"stage": _stage(take, run), "progress": run.progress if run and running else None})
+
+
+def _stage(take: Take, run: Run | None) -> str:
+    """Changes whenever the page would look different."""
+    return f"{take.state} {run.job} {'active' if run.is_active else run.state}" if run else take.state
+
+
+@require_POST
+def cancel(request: Request, take_id: str) -> HttpResponse:
+    take = get_object_or_404(Take.objects.editable_by(request.user), pk=take_id)
+    lifecycle.cancel(take)
+    return redirect(take)
+
+
+@require_POST
+def retry(request: Request, take_id: str) -> HttpResponse:
+    take = get_object_or_404(Take.objects.editable_by(request.user), pk=take_id)
+    run = take.runs.last()
+    if run and run.state in (Run.State.FAILED, Run.State.CANCELLED) and take.state != Take.State.RECORDING:
+        lifecycle.start_run(take, run.job)
+    return redirect(take)
+
+
+@require_POST
+def delete(request: Request, take_id: str) -> HttpResponse:
+    takes = Take.objects.editable_by(request.user).exclude(state=Take.State.RECORDING)
+    take = get_object_or_404(takes, pk=take_id)
+    lifecycle.delete(take)
+    messages.success(request, "The take and its recording are deleted.")
+    return redirect(take.student)

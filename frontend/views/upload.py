@@ -1,0 +1,62 @@
+"""The upload page, and the two requests that its script makes."""
+
+from http import HTTPStatus
+
+from django import forms
+from django.conf import settings
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_http_methods
+
+from frontend.request import Request
+from sessions import uploads
+from sessions.models import Take
+from students.models import Student
+from vision.errors import CamitError
+from vision.io.sources import SUFFIXES
+
+
+class FileForm(forms.Form):
+    name = forms.CharField(max_length=255)
+    size = forms.IntegerField()
+    fingerprint = forms.CharField(max_length=64)
+
+
+def upload(request: Request, student_id: str) -> HttpResponse:
+    student = get_object_or_404(Student.objects.visible_to(request.user), pk=student_id)
+    if request.method != "POST":
+        context = {"student": student, "suffixes": SUFFIXES, "max_gb": uploads.MAX_BYTES // 10**9}
+        return render(request, "frontend/upload.html", context)
+    form = FileForm(request.POST)
+    if not form.is_valid():
+        return _refusal("The file's name or size could not be read.")
+    try:
+        return _position(uploads.begin(student, request.user, **form.cleaned_data))
+    except CamitError as error:
+        return _refusal(str(error))
+
+
+@require_http_methods(["PUT"])
+def chunk(request: Request, take_id: str, offset: int) -> HttpResponse:
+    takes = Take.objects.visible_to(request.user).filter(made_by=request.user).exclude(upload_name="")
+    take = get_object_or_404(takes, pk=take_id)
+    try:
+        uploads.append(take, offset, request.body)
+    except uploads.OutOfStep:
+        return _position(take, HTTPStatus.CONFLICT)
+    except CamitError as error:
+        return _refusal(str(error))
+    return _position(take)
+
+
+def _position(take: Take, status: int = HTTPStatus.OK) -> JsonResponse:
+    position = {
+        "url": take.get_absolute_url(),
+        "offset": uploads.received_bytes(take),
+        "chunk_bytes": settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+    }
+    return JsonResponse(position, status=status)
+
+
+def _refusal(error: str) -> JsonResponse:
+    return JsonResponse({"error": error}, status=HTTPStatus.BAD_REQUEST)

@@ -1,0 +1,1 @@
+"""Takes: their recordings, uploads, live sockets and background runs."""

@@ -1,0 +1,124 @@
+"""What runs do. Each job may be started any number of times, and publishes only if its claim still holds."""
+
+import logging
+import secrets
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from sessions import lifecycle
+from sessions.analysis import Analysis
+from sessions.claim import Claim, Lost, worker_name
+from sessions.models import Run, Take
+from vision.capture.protocol import MAX_TAKE_S
+from vision.catalog import ANALYSES
+from vision.errors import CamitError, InputError
+from vision.frame import Frame
+from vision.io.packets import Encoder
+from vision.io.recording import RecordingWriter
+from vision.io.sources import Source, TruncatedError, open_source
+from vision.io.video import write_video
+
+log = logging.getLogger(__name__)
+
+_IMPORT_SHARE = 0.65
+
+
+def execute(run_id: str) -> None:
+    # The broker may deliver twice; only the worker that claims the row goes on.
+    if not (run := Run.objects.claim(run_id, worker_name())):
+        return
+    try:
+        with Claim(run) as claim:
+            _JOBS[run.job](claim)
+    except Lost:
+        pass
+    except CamitError as error:
+        lifecycle.fail(run, str(error))
+    except OSError as error:
+        log.warning("%s failed: %s", run, error)
+        lifecycle.fail(run, f"the site could not read or write its files ({error.strerror})")
+    except Exception:
+        log.exception("%s crashed", run)
+        lifecycle.fail(run, "something went wrong inside CAMIT; the site's log has the details")
+
+
+def store(take: Take, frames: Iterable[Frame]) -> None:
+    """Trim the frames into the take's recording, which appears whole or not at all."""
+    trim, encoder = ANALYSES[take.kind].trimmer(), Encoder()
+    # Named like results, so that what a crash leaves is removed with the outdated ones.
+    with tempfile.TemporaryDirectory(
+        dir=take.folder, prefix="results-", ignore_cleanup_errors=True
+    ) as scratch:
+        path = Path(scratch) / take.recording_path.name
+        with RecordingWriter(path) as writer:
+            for frame in frames:
+                writer.append(encoder.encode(trim(frame)))
+        path.replace(take.recording_path)
+
+
+def _analyse(claim: Claim) -> None:
+    take = claim.run.take
+    imported = 0.0
+    if take.upload_name and take.upload_path.exists():
+        _import_upload(claim)
+        imported = _IMPORT_SHARE
+    if not take.recording_path.exists() or not take.recording_path.stat().st_size:
+        raise CamitError("; ".join(["nothing was recorded", *take.recording_warnings]))
+    warnings = list(take.recording_warnings)
+    analysis = Analysis(take)
+    try:
+        for frame in _frames(open_source(take.recording_path, colour=False), claim, warnings, start=imported):
+            analysis.feed(frame)
+        report = analysis.finish(warnings)
+        with claim.completing(options=report.summary["options"]):
+            lifecycle.publish_results(take, analysis.folder, report)
+            lifecycle.start_run(take, Run.Job.REPLAY)
+    except Exception:
+        analysis.discard()
+        raise
+
+
+def _import_upload(claim: Claim) -> None:
+    take = claim.run.take
+    warnings: list[str] = []
+    try:
+        store(take, _frames(open_source(take.upload_path), claim, warnings, end=_IMPORT_SHARE))
+    except InputError as error:
+        raise InputError(f"“{take.upload_name}” cannot be read: {error}") from error
+    take.set(recording_warnings=warnings)
+    # The trimmed recording stands in for it. The original is many times larger, and shows the whole room.
+    take.upload_path.unlink(missing_ok=True)
+
+
+def _make_replay(claim: Claim) -> None:
+    take = claim.run.take
+    path = take.folder / take.results_name / f"replay-{secrets.token_hex(6)}.mp4"
+    try:
+        write_video(_frames(open_source(take.recording_path), claim, []), path)
+        with claim.completing():
+            take.set(replay_name=path.name)
+    except Exception:
+        path.unlink(missing_ok=True)
+        raise
+    for unfinished in set(path.parent.glob("*.mp4*")) - {path}:
+        unfinished.unlink()
+
+
+def _frames(
+    source: Source, claim: Claim, warnings: list[str], start: float = 0, end: float = 1
+) -> Iterator[Frame]:
+    """As many frames as can be had, with progress from `start` to `end`; `warnings` gets why not all."""
+    try:
+        for frame in source:
+            if frame.time_s > MAX_TAKE_S:
+                warnings.append(f"only the first {MAX_TAKE_S // 3600} hours were kept")
+                break
+            claim.report(start + (end - start) * source.progress)
+            yield frame
+    except TruncatedError as error:
+        warnings.append(f"the recording is {error}")
+    warnings += source.warnings
+
+
+_JOBS = {Run.Job.ANALYSE.value: _analyse, Run.Job.REPLAY.value: _make_replay}

@@ -1,0 +1,233 @@
+"""The site's end of an agent's socket."""
+
+import asyncio
+import time
+from contextlib import suppress
+from uuid import UUID
+
+from django.utils import timezone
+
+from sessions import lifecycle
+from sessions.analysis import Watching, warm_up
+from sessions.live.socket import (
+    REVOKED,
+    WATCH_LASTS_S,
+    Message,
+    Socket,
+    agent_group,
+    in_thread,
+    pages_group,
+    parse,
+)
+from sessions.live.streams import Stream, TakeStream
+from sessions.models import Take
+from students.models import Device
+from students.pairing import device_with
+from vision.capture import protocol
+from vision.errors import InputError
+
+UNWATCHED_TAKE_S = 60
+"""A take whose page was closed ends after this long."""
+_NOT_UNDERSTOOD = "the site did not understand this agent. Install the same version of CAMIT on both."
+_REPLACED = "another agent has connected as this camera."
+
+
+class AgentSocket(Socket):
+    device: Device
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._greeted = self._dismissed = self._camera_on = False
+        self._stream: Stream | None = None
+        self._take: Take | None = None
+        self._camera_problem: str | None = None
+        self._stream_problem: str | None = None
+        self._leases: dict[str, float] = {}
+        self._watched_at_s = time.monotonic()
+
+    async def connect(self) -> None:
+        token = self.header(b"authorization").removeprefix("Bearer ")
+        # Browsers always send an Origin, and have no business here.
+        if self.header(b"origin") or not (device := await in_thread(device_with, token)):
+            self._dismissed = True
+            return await self.close()
+        self.device = device
+        await self.accept()
+
+    async def clean_up(self) -> None:
+        if isinstance(self._stream, TakeStream):
+            await in_thread(self._stream.leave)
+        self._stream = None
+        if self._greeted:
+            self._greeted = False
+            await self.channel_layer.group_discard(agent_group(self.device.pk), self.channel_name)
+            await self._tell_pages()
+
+    # From the agent
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self._dismissed:
+            return
+        message = bytes_data if text_data is None else parse(text_data)
+        greeted, between_takes = self._greeted, self._greeted and not isinstance(self._stream, TakeStream)
+        match message:
+            case bytes(packet) if greeted:
+                await self._packet(packet)
+            case {"type": "hello", "version": protocol.VERSION, "takes": list(takes), **rest} if not greeted:
+                await self._hello(bool(rest.get("simulated")), takes)
+            case {"type": "camera", "problem": str() | None as problem} if greeted:
+                self._camera_problem = problem and problem[:300]
+                await self._tell_pages()
+            case {"type": "preview"} if between_takes:
+                await self._preview()
+            case {"type": "open", "take": str(take_id), "captured": int(captured)} if between_takes:
+                await self._open(take_id, captured)
+            case {"type": "close"} if greeted:
+                await self._finish()
+            case _:
+                await self.dismiss({"reason": _NOT_UNDERSTOOD})
+
+    async def _hello(self, simulated: bool, spooled: list[object]) -> None:
+        await in_thread(warm_up)
+        group = agent_group(self.device.pk)
+        await self.channel_layer.group_send(group, {"type": "dismiss", "reason": _REPLACED})
+        await self.channel_layer.group_add(group, self.channel_name)
+        self._greeted = True
+        await in_thread(self._settle, simulated, spooled)
+        self.run_beside(self._keep_alive())
+        await self._tell_pages()
+
+    def _settle(self, simulated: bool, spooled: list[object]) -> None:
+        self.device.simulated = simulated
+        Device.objects.filter(pk=self.device.pk).update(simulated=simulated)
+        for take in self.device.takes.filter(awaits_frames=True):
+            if str(take.pk) not in spooled:
+                take.set(awaits_frames=False)
+                lifecycle.analyse_what_arrived(take)
+
+    async def _preview(self) -> None:
+        try:
+            self._stream, self._stream_problem = Stream(await in_thread(Watching, "posture")), None
+        except InputError as error:
+            self._stream, self._stream_problem = None, str(error)
+        await self._tell_pages()
+
+    async def _open(self, take_id: str, captured: int) -> None:
+        self._stream = self._take = None
+        take = await in_thread(self._own_take, take_id)
+        if take is None:
+            return await self.say("refused", reason="the site has no such take")
+        if not take.awaits_frames:
+            # The site's last word on it was lost.
+            return await self._sign_off(take)
+        was_stopped = take.state != Take.State.RECORDING or take.stopped_after_s is not None
+        try:
+            stream = await in_thread(TakeStream, take, captured)
+        except InputError as error:
+            return await self.say("refused", reason=str(error))
+        self._stream, self._take = stream, take
+        await in_thread(lifecycle.resume_recording, take)
+        await self.say("opened", count=stream.count, stop=was_stopped)
+        await self._tell_pages()
+
+    def _own_take(self, take_id: str) -> Take | None:
+        # By owner rather than by device, so that pairing a camera anew does not strand its takes.
+        owner = self.device.owner
+        with suppress(ValueError):
+            return Take.objects.visible_to(owner).filter(pk=UUID(take_id), made_by=owner).first()
+        return None
+
+    async def _packet(self, packet: bytes) -> None:
+        view = None
+        try:
+            if self._stream:
+                view = await asyncio.to_thread(self._stream.receive, packet, bool(self._leases))
+        except InputError as error:
+            if isinstance(self._stream, TakeStream):
+                await self._finish(f"the take ended early, because a frame could not be read: {error}")
+            else:
+                self._stream, self._stream_problem = None, f"the camera's frames cannot be read: {error}"
+                await self._tell_pages()
+        if view:
+            message = {"type": "view", "data": view.data, "has_cue": view.has_cue}
+            await self.channel_layer.group_send(pages_group(self.device.pk), message)
+        await self.say("ack")
+
+    async def _finish(self, warning: str | None = None) -> None:
+        if isinstance(self._stream, TakeStream):
+            await in_thread(self._stream.finish, warning)
+            await self._sign_off(self._stream.take)
+            self._stream = self._take = None
+            await self._tell_pages()
+
+    async def _sign_off(self, take: Take) -> None:
+        if take.recording_warnings:
+            await self.say("refused", reason=take.recording_warnings[0])
+        else:
+            await self.say("saved")
+
+    # From the pages, through the channel layer
+
+    async def watch(self, message: Message) -> None:
+        self._leases[message["page"]] = time.monotonic() + (WATCH_LASTS_S if message["on"] else 0)
+        await self.review(message)
+        await self._tell_pages()
+
+    async def review(self, _: Message) -> None:
+        now_s = time.monotonic()
+        self._leases = {page: until_s for page, until_s in self._leases.items() if until_s > now_s}
+        if self._leases:
+            self._watched_at_s = now_s
+        elif self._take and now_s - self._watched_at_s > UNWATCHED_TAKE_S:
+            await self.say("stop")
+        if bool(self._leases) != self._camera_on:
+            self._camera_on = bool(self._leases)
+            await self.say("watch", on=self._camera_on)
+
+    async def start(self, message: Message) -> None:
+        if self._greeted and self._take is None:
+            self._take = await in_thread(
+                Take.objects.create,
+                student_id=message["student"],
+                made_by_id=self.device.owner_id,
+                device=self.device,
+                simulated=self.device.simulated,
+                state=Take.State.RECORDING,
+                awaits_frames=True,
+            )
+            await self.say("record", take=str(self._take.pk))
+            await self._tell_pages()
+
+    async def stop(self, _: Message) -> None:
+        await self.say("stop")
+
+    async def dismiss(self, message: Message) -> None:
+        self._dismissed = True
+        await self.say("goodbye", reason=message["reason"])
+        await self.clean_up()
+        await self.close()
+
+    # Of its own accord
+
+    async def _tell_pages(self) -> None:
+        status = {
+            "online": self._greeted,
+            "simulated": self.device.simulated,
+            "problem": self._camera_problem or self._stream_problem,
+            "take": self._take and str(self._take.pk),
+        }
+        await self.channel_layer.group_send(pages_group(self.device.pk), {"type": "camera", "status": status})
+
+    async def _keep_alive(self) -> None:
+        while await in_thread(self._note_seen):
+            # Membership of a group lapses after a day.
+            await self.channel_layer.group_add(agent_group(self.device.pk), self.channel_name)
+            await self.channel_layer.send(self.channel_name, {"type": "review"})
+            await asyncio.sleep(Device.SEEN_EVERY.total_seconds())
+        await self.say("goodbye", reason=REVOKED)
+
+    def _note_seen(self) -> bool:
+        now = timezone.now()
+        if take := self._take:
+            take.set(heard_at=now)
+        return bool(Device.objects.filter(pk=self.device.pk, owner__is_active=True).update(seen_at=now))

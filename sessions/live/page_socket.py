@@ -1,0 +1,143 @@
+"""The site's end of a live page's socket."""
+
+import asyncio
+import math
+import time
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from channels.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
+from django.utils import timezone
+
+from sessions import lifecycle
+from sessions.live.socket import (
+    WATCH_EVERY_S,
+    WATCH_LASTS_S,
+    Message,
+    Socket,
+    agent_group,
+    in_thread,
+    pages_group,
+)
+from sessions.models import Take, TakeQuerySet
+from students.models import Device, Student, User
+
+WINDOW_VIEWS = 6
+"""A page that is further behind than this misses pictures, though never a cue."""
+_OFFLINE = {"online": False, "problem": None, "take": None}
+
+
+class PageSocket(Socket):
+    def __init__(self) -> None:
+        super().__init__()
+        self._admitted = False
+        self._camera: Message = _OFFLINE
+        self._heard_at_s = -math.inf
+        self._take_id: str | None = None
+        self._unanswered = 0
+        self._changed = asyncio.Event()
+
+    async def connect(self) -> None:
+        route = self.scope["url_route"]["kwargs"]
+        self._student_id, self._device_id = route["student_id"], route["device_id"]
+        # The same port too: another program on this computer may serve pages, and cookies know no ports.
+        same_origin = urlsplit(self.header(b"origin")).netloc == self.header(b"host")
+        if not (same_origin and await self._may_watch()):
+            return await self.close()
+        self._admitted = True
+        await self.accept()
+        self.run_beside(self._keep_watching())
+
+    async def clean_up(self) -> None:
+        if self._admitted:
+            self._admitted = False
+            await self.channel_layer.group_discard(pages_group(self._device_id), self.channel_name)
+            await self._tell_agent("watch", page=self.channel_name, on=False)
+
+    async def _may_watch(self) -> bool:
+        # A fresh look at the session, so that signing out closes the socket.
+        session = self.scope["session"]
+        user = await get_user({"session": SessionStore(session.session_key)})
+        return user.is_authenticated and await in_thread(self._may_see_both, user)
+
+    def _may_see_both(self, user: User) -> bool:
+        device = Device.objects.visible_to(user).filter(pk=self._device_id).first()
+        self._simulated = device is not None and device.simulated
+        return device is not None and Student.objects.visible_to(user).filter(pk=self._student_id).exists()
+
+    # From the page
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        match text_data if self._admitted else None:
+            case "ack":
+                self._unanswered = max(0, self._unanswered - 1)
+            case "start":
+                await self._tell_agent("start", student=str(self._student_id))
+            case "stop":
+                await in_thread(self._note_stop)
+                await self._tell_agent("stop")
+                self._changed.set()
+            case _:
+                await self.close()
+
+    def _note_stop(self) -> None:
+        """An agent that cannot hear the stop goes on recording; the site keeps nothing past this moment."""
+        for take in self._recording().filter(stopped_after_s=None):
+            take.set(stopped_after_s=(timezone.now() - take.started_at).total_seconds())
+
+    # From the agent's socket, through the channel layer
+
+    async def view(self, message: Message) -> None:
+        if self._admitted and (self._unanswered < WINDOW_VIEWS or message["has_cue"]):
+            self._unanswered += 1
+            await self.send(bytes_data=message["data"])
+
+    async def camera(self, message: Message) -> None:
+        self._heard_at_s = time.monotonic()
+        if message["status"] != self._camera:
+            self._camera = message["status"]
+            self._take_id = self._camera["take"] or self._take_id
+            self._changed.set()
+
+    # Of its own accord
+
+    async def _keep_watching(self) -> None:
+        while await self._may_watch():
+            await self.channel_layer.group_add(pages_group(self._device_id), self.channel_name)
+            await self._tell_agent("watch", page=self.channel_name, on=True)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._changed.wait(), WATCH_EVERY_S)
+            self._changed.clear()
+            if time.monotonic() - self._heard_at_s > WATCH_LASTS_S:
+                self._camera = _OFFLINE
+            take = await in_thread(self._follow_take)
+            await self.say("status", **{"simulated": self._simulated, **self._camera, "take": take})
+        await self.clean_up()
+
+    def _follow_take(self) -> Message | None:
+        """The camera's running take, or the one that has just ended."""
+        followed = (
+            self._take_id and Take.objects.visible_to(self.scope["user"]).filter(pk=self._take_id).first()
+        )
+        if not (take := followed or self._recording().first()):
+            return None
+        self._take_id = str(take.pk)
+        stopping = take.stopped_after_s is not None
+        if stopping and not self._camera["online"]:
+            lifecycle.analyse_what_arrived(take)
+        return {
+            "url": take.get_absolute_url(),
+            "student": take.student.name,
+            "elapsed_s": (timezone.now() - take.started_at).total_seconds(),
+            "stopping": stopping,
+            "ended": take.state != Take.State.RECORDING,
+        }
+
+    def _recording(self) -> TakeQuerySet:
+        return Take.objects.visible_to(self.scope["user"]).filter(
+            device=self._device_id, state=Take.State.RECORDING
+        )
+
+    async def _tell_agent(self, kind: str, **fields: object) -> None:
+        await self.channel_layer.group_send(agent_group(self._device_id), {"type": kind, **fields})

@@ -1,0 +1,91 @@
+"""What the two kinds of socket share."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any, ParamSpec, TypeVar
+from uuid import UUID
+
+from asgiref.sync import async_to_sync
+from channels.consumer import get_handler_name
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.layers import get_channel_layer
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Message = dict[str, Any]
+
+WATCH_EVERY_S = 2.0
+WATCH_LASTS_S = 3 * WATCH_EVERY_S
+"""Pages and agents may be in different processes, so each knows of the other only by such leases."""
+REVOKED = "this camera was removed from the site. Pair it again to use it."
+
+
+def agent_group(device_id: UUID) -> str:
+    return f"agent.{device_id}"
+
+
+def pages_group(device_id: UUID) -> str:
+    return f"pages.{device_id}"
+
+
+def dismiss_agent(device_id: UUID) -> None:
+    """Hang up on a revoked agent now, rather than at its next heartbeat."""
+    async_to_sync(get_channel_layer().group_send)(
+        agent_group(device_id), {"type": "dismiss", "reason": REVOKED}
+    )
+
+
+async def in_thread(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Run blocking code in the pool. By default, Channels would queue every socket's behind one thread."""
+    return await database_sync_to_async(function, thread_sensitive=False)(*args, **kwargs)
+
+
+def parse(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+class Socket(AsyncWebsocketConsumer):
+    """Handles one message at a time, with perhaps one task beside, and cleans up however it ends."""
+
+    _beside: asyncio.Task[None] | None = None
+
+    async def __call__(self, scope: Message, receive: Callable, send: Callable) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            if self._beside:
+                self._beside.cancel()
+            await self.clean_up()
+
+    async def dispatch(self, message: Message) -> None:
+        # The inherited one also visits that shared thread for every message, to close database connections.
+        await getattr(self, get_handler_name(message))(message)
+
+    async def clean_up(self) -> None:
+        raise NotImplementedError
+
+    def run_beside(self, work: Coroutine[None, None, None]) -> None:
+        """The socket closes when `work` ends."""
+
+        async def run() -> None:
+            try:
+                await work
+            except Exception:
+                log.exception("A socket's heartbeat failed")
+            await self.close()
+
+        self._beside = asyncio.create_task(run())
+
+    def header(self, name: bytes) -> str:
+        return dict(self.scope["headers"]).get(name, b"").decode("latin-1")
+
+    async def say(self, kind: str, **fields: object) -> None:
+        await self.send(json.dumps({"type": kind, **fields}))

@@ -1,0 +1,135 @@
+"""What becomes of an agent's packets. All of it blocks, so the socket calls it in threads."""
+
+import math
+import struct
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+
+from django.db import transaction
+from filelock import FileLock
+
+from sessions import lifecycle
+from sessions.analysis import Analysis, Watching
+from sessions.models import Run, Take
+from vision.capture.protocol import MAX_TAKE_S
+from vision.errors import InputError
+from vision.frame import Frame
+from vision.io.packets import colour_jpeg, decode
+from vision.io.picture import jpeg, picture
+from vision.io.recording import RecordingWriter
+
+MAX_FPS = 120
+_HOLD_COLOUR_S = 1.0
+_PREVIEW_FRAMES = 10_000
+
+
+@dataclass(frozen=True)
+class View:
+    """One frame for the pages."""
+
+    data: bytes
+    """The length of a reading's JSON as four bytes, the JSON, and a JPEG or else nothing."""
+    has_cue: bool
+
+
+class Stream:
+    """The set-up check: frames are analysed and shown, and nothing is stored."""
+
+    def __init__(self, watching: Watching | None) -> None:
+        self._watching = watching
+        self._time_s = self._colour_s = -math.inf
+        self._count = 0
+
+    def receive(self, packet: bytes, shown: bool) -> View | None:
+        """InputError if the packet is malformed."""
+        frame = self._decoded(packet)
+        self._count += 1
+        # An analyser keeps a row for every frame, and a page may be left open all week.
+        if self._count % _PREVIEW_FRAMES == 0:
+            self._watching = Watching("posture")
+        return self._analysed(frame, packet, shown)
+
+    def _decoded(self, packet: bytes) -> Frame:
+        frame = decode(packet, colour=False)
+        if frame.time_s < self._time_s:
+            raise InputError("time runs backwards")
+        self._time_s = frame.time_s
+        return frame
+
+    def _analysed(self, frame: Frame, packet: bytes, shown: bool) -> View | None:
+        if self._watching is None:
+            return None
+        description, has_cue = self._watching.feed(frame)
+        if not shown:
+            return None
+        text = description.encode()
+        return View(struct.pack("<I", len(text)) + text + self._jpeg(frame, packet), has_cue)
+
+    def _jpeg(self, frame: Frame, packet: bytes) -> bytes:
+        if colour := colour_jpeg(packet):
+            self._colour_s = frame.time_s
+            return colour
+        # The encoder rations colour; between its pictures the page holds the last one.
+        return b"" if frame.time_s - self._colour_s < _HOLD_COLOUR_S else jpeg(picture(frame))
+
+
+class TakeStream(Stream):
+    """A take: each packet is appended to the recording, then fed."""
+
+    def __init__(self, take: Take, captured: int) -> None:
+        self.take = take
+        self._backlog = captured
+        self._limit_s = min(MAX_TAKE_S, math.inf if take.stopped_after_s is None else take.stopped_after_s)
+        take.folder.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as files:
+            # The socket that this one replaces may still be writing.
+            files.enter_context(FileLock(take.folder / "writing.lock", timeout=20, thread_local=False))
+            self._writer = files.enter_context(RecordingWriter(take.recording_path))
+            super().__init__(None)
+            # With a bad model the take is still recorded, and its run will give the reason.
+            with suppress(InputError):
+                # An analyser that missed the start can give cues, but not the score.
+                self._watching = Watching(take.kind) if self.count else Analysis(take)
+            self._files = files.pop_all()
+
+    @property
+    def count(self) -> int:
+        return self._writer.count
+
+    def receive(self, packet: bytes, shown: bool) -> View | None:
+        frame = self._decoded(packet)
+        if frame.time_s > self._limit_s:
+            return None
+        if self.count > MAX_FPS * (frame.time_s + 1):
+            raise InputError(f"frames came at more than {MAX_FPS} a second")
+        self._writer.append(packet)
+        # A cue about what was played during an outage would only confuse.
+        return self._analysed(frame, packet, shown and self.count >= self._backlog)
+
+    def finish(self, warning: str | None = None) -> None:
+        """End the take for good, with its score if this stream saw all of it."""
+        self._files.close()
+        take, analysis = self.take, self._watching
+        warnings = [warning] if warning else []
+        # If the agent seemed gone for a while, a worker has had the take meanwhile.
+        undisturbed = not take.runs.exists()
+        if not (isinstance(analysis, Analysis) and self.count and undisturbed):
+            self.leave()
+            with transaction.atomic():
+                take.set(awaits_frames=False, recording_warnings=warnings)
+                lifecycle.start_run(take, Run.Job.ANALYSE)
+            return
+        report = analysis.finish(warnings)
+        with transaction.atomic():
+            take.set(awaits_frames=False, recording_warnings=warnings)
+            take.runs.create(
+                job=Run.Job.ANALYSE, state=Run.State.DONE, progress=1, options=report.summary["options"]
+            )
+            lifecycle.publish_results(take, analysis.folder, report)
+            lifecycle.start_run(take, Run.Job.REPLAY)
+
+    def leave(self) -> None:
+        """Let go of a take that its agent may come back to."""
+        self._files.close()
+        if isinstance(self._watching, Analysis):
+            self._watching.discard()

@@ -1,0 +1,154 @@
+"""A take and the background work on it. Frames and series are files in the take's folder, never rows."""
+
+import uuid
+from datetime import timedelta
+from pathlib import Path
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import F
+from django.urls import reverse
+from django.utils import timezone
+
+from students.models import Device, Student, User
+
+
+class TakeQuerySet(models.QuerySet["Take"]):
+    def visible_to(self, user: User) -> Self:
+        return self.filter(student__in=Student.objects.visible_to(user))
+
+    def editable_by(self, user: User) -> Self:
+        """A teacher's students' takes, and a student's own until they have been analysed."""
+        taught = models.Q(student__in=Student.objects.editable_by(user))
+        return self.filter(taught | models.Q(student__account=user, made_by=user, results_name=""))
+
+
+class Take(models.Model):
+    class State(models.TextChoices):
+        RECORDING = "recording"
+        UPLOADING = "uploading"
+        ANALYSING = "analysing"
+        DONE = "done"
+        UNFINISHED = "unfinished", "Not analysed"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    student = models.ForeignKey(Student, on_delete=models.CASCADE, related_name="takes")
+    made_by = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
+    kind = models.CharField(max_length=16, default="posture", help_text="A key of the catalog of analyses")
+    state = models.CharField(max_length=16, choices=State, db_index=True)
+    simulated = models.BooleanField(default=False)
+    started_at = models.DateTimeField(default=timezone.now)
+    heard_at = models.DateTimeField(default=timezone.now, help_text="Last sign of its agent or uploader")
+    recording_warnings = models.JSONField(default=list, blank=True, help_text="Such as why it ends early")
+
+    device = models.ForeignKey(Device, null=True, blank=True, on_delete=models.SET_NULL, related_name="takes")
+    awaits_frames = models.BooleanField(default=False, help_text="Its agent may still hold some")
+    stopped_after_s = models.FloatField(null=True, blank=True, help_text="If stopped with the agent away")
+
+    upload_name = models.CharField(max_length=255, blank=True)
+    upload_bytes = models.PositiveBigIntegerField(default=0)
+    upload_fingerprint = models.CharField(max_length=64, blank=True)
+
+    # From the latest analysis. Lists of takes need these three, and should not have to parse `summary`.
+    score = models.FloatField(null=True, blank=True)
+    duration_s = models.FloatField(default=0)
+    main_fault = models.CharField(max_length=80, blank=True)
+    summary = models.JSONField(default=dict, blank=True)
+    warnings = models.JSONField(default=list, blank=True)
+    # Every attempt writes under a name of its own, so one that was given up for dead can spoil nothing.
+    results_name = models.CharField(max_length=64, blank=True)
+    replay_name = models.CharField(max_length=64, blank=True)
+
+    objects = TakeQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-started_at"]
+        indexes = [models.Index(fields=["student", "-started_at"])]
+
+    def __str__(self) -> str:
+        return f"Take {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("take", args=[self.pk])
+
+    @property
+    def folder(self) -> Path:
+        return settings.DATA_DIR / "takes" / str(self.pk)
+
+    @property
+    def recording_path(self) -> Path:
+        return self.folder / "recording.camit"
+
+    @property
+    def upload_path(self) -> Path:
+        # Readers go by the suffix, which is checked against a list. No more of the name reaches the disk.
+        return self.folder / f"upload{Path(self.upload_name).suffix.lower()}"
+
+    def set(self, **fields: object) -> None:
+        """Change these fields and no others: the site and the worker both hold copies of the row."""
+        for name, value in fields.items():
+            setattr(self, name, value)
+        Take.objects.filter(pk=self.pk).update(**fields)
+
+
+class RunQuerySet(models.QuerySet["Run"]):
+    def active(self) -> Self:
+        return self.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING])
+
+    def claim(self, run_id: str, worker: str) -> "Run | None":
+        """The run, for exactly one of those who ask while it is queued."""
+        claimed = self.filter(pk=run_id, state=Run.State.QUEUED).update(
+            state=Run.State.RUNNING,
+            worker=worker,
+            attempts=F("attempts") + 1,
+            progress=0,
+            heartbeat_at=timezone.now(),
+        )
+        return self.select_related("take").filter(pk=run_id).first() if claimed else None
+
+
+class Run(models.Model):
+    """The truth about one piece of background work. Celery only delivers its id."""
+
+    STALE_AFTER = timedelta(seconds=45)
+    MAX_ATTEMPTS = 3
+
+    class Job(models.TextChoices):
+        ANALYSE = "analyse", "Looking at the hands"
+        REPLAY = "replay", "Making the replay"
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    take = models.ForeignKey(Take, on_delete=models.CASCADE, related_name="runs")
+    job = models.CharField(max_length=16, choices=Job)
+    state = models.CharField(max_length=16, choices=State, default=State.QUEUED, db_index=True)
+    options = models.JSONField(default=dict, blank=True, help_text="The model and options that it used")
+    progress = models.FloatField(default=0, help_text="From 0 to 1")
+    error = models.TextField(blank=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    worker = models.CharField(max_length=300, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    heartbeat_at = models.DateTimeField(default=timezone.now, help_text="While queued: when it was last sent")
+
+    objects = RunQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return f"Run {self.pk} ({self.job})"
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in (self.State.QUEUED, self.State.RUNNING)
+
+    def as_claimed(self) -> RunQuerySet:
+        """This row, unless it has since been cancelled, deleted or given to another attempt."""
+        return Run.objects.filter(pk=self.pk, state=self.State.RUNNING, attempts=self.attempts)

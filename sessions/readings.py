@@ -1,0 +1,74 @@
+"""Readings as a page draws them: sent one by one in a live take, and stored in short files for the replay."""
+
+import gzip
+import json
+import math
+from dataclasses import asdict
+from pathlib import Path
+from typing import TextIO
+
+from vision.frame import Frame
+from vision.results import Reading, Value
+
+VERSION = 1
+CHUNK_S = 10
+
+
+class Describer:
+    """Puts the readings of one recording into JSON."""
+
+    def __init__(self) -> None:
+        self._turn: int | None = None
+
+    def describe(self, frame: Frame, reading: Reading) -> str:
+        description = {
+            "time_s": reading.time_s,
+            "size": [frame.camera.width, frame.camera.height],
+            "turn": self._quarter_turns(frame),
+            "values": {name: _brief(value) for name, value in reading.values.items()},
+            "marks": [vars(mark) for mark in reading.marks],
+            "cue": reading.cue and asdict(reading.cue),
+        }
+        return json.dumps(description, separators=(",", ":"))
+
+    def _quarter_turns(self, frame: Frame) -> int:
+        """Clockwise, to put the player at the bottom, where the left hand is on the left."""
+        if frame.surface:
+            x, y, _ = frame.surface.forward
+            wanted = math.atan2(-x, -y) / (math.pi / 2)
+            # Well past half-way, so that a camera mounted at 45 degrees does not flip the view to and fro.
+            if self._turn is None or abs(math.remainder(wanted - self._turn, 4)) > 0.7:
+                self._turn = round(wanted) % 4
+        return self._turn or 0
+
+
+def _brief(value: Value) -> Value:
+    if value is None or isinstance(value, str):
+        return value
+    return round(float(value), 2) if math.isfinite(value) else None
+
+
+def chunk_path(results: Path, index: int) -> Path:
+    return results / f"readings-v{VERSION}" / f"{index:05}.jsonl.gz"
+
+
+class ReadingsWriter:
+    """One file for every `CHUNK_S` seconds, so that a page holds only those round its playhead."""
+
+    def __init__(self, results: Path) -> None:
+        chunk_path(results, 0).parent.mkdir(parents=True)
+        self._results = results
+        self._index = -1
+        self._file: TextIO | None = None
+
+    def append(self, time_s: float, description: str) -> None:
+        index = int(time_s // CHUNK_S)
+        if self._file is None or index != self._index:
+            self.close()
+            self._index = index
+            self._file = gzip.open(chunk_path(self._results, index), "wt", 3, "ascii")  # noqa: SIM115
+        self._file.write(description + "\n")
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()

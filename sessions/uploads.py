@@ -1,0 +1,76 @@
+"""Uploads in chunks. The size of the file on disk is the truth about how far one has come."""
+
+import os
+import shutil
+from pathlib import PurePath
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from filelock import FileLock
+
+from sessions import lifecycle
+from sessions.models import Run, Take
+from students.models import Student, User
+from vision.errors import CamitError
+from vision.io.sources import SUFFIXES
+
+MAX_BYTES = 20 * 10**9
+MAX_UNFINISHED = 10
+SPARE_DISK_BYTES = 500 * 10**6
+
+
+class OutOfStep(Exception):
+    """The chunk does not start where the file ends."""
+
+
+@transaction.atomic
+def begin(student: Student, user: User, name: str, size: int, fingerprint: str) -> Take:
+    """The take for this file: a new one, or the one that an earlier try left unfinished."""
+    if PurePath(name).suffix.lower() not in SUFFIXES:
+        raise CamitError(f"“{name}” is not a depth recording. Choose a {', '.join(SUFFIXES)} file.")
+    if not 0 < size <= MAX_BYTES:
+        raise CamitError(f"“{name}” is empty or larger than {MAX_BYTES // 10**9} GB.")
+    unfinished = Take.objects.filter(made_by=user, state=Take.State.UPLOADING)
+    this_file = {
+        "student": student,
+        "upload_name": name,
+        "upload_bytes": size,
+        "upload_fingerprint": fingerprint,
+    }
+    if take := unfinished.filter(**this_file).first():
+        return take
+    if unfinished.count() >= MAX_UNFINISHED:
+        raise CamitError(f"You have {MAX_UNFINISHED} unfinished uploads. Finish or delete one first.")
+    _check_room(size)
+    take = Take.objects.create(made_by=user, state=Take.State.UPLOADING, **this_file)
+    take.folder.mkdir(parents=True)
+    take.upload_path.touch()
+    return take
+
+
+def received_bytes(take: Take) -> int:
+    return take.upload_path.stat().st_size if take.state == Take.State.UPLOADING else take.upload_bytes
+
+
+def append(take: Take, offset: int, chunk: bytes) -> None:
+    """Add a chunk, and after the last one hand the take to a worker."""
+    with FileLock(take.folder / "writing.lock"):
+        take.refresh_from_db()
+        if take.state != Take.State.UPLOADING or offset != received_bytes(take):
+            raise OutOfStep
+        if offset + len(chunk) > take.upload_bytes:
+            raise CamitError("The file is longer than it was said to be.")
+        _check_room(len(chunk))
+        with take.upload_path.open("ab") as file:
+            file.write(chunk)
+            file.flush()
+            os.fsync(file.fileno())
+        take.set(heard_at=timezone.now())
+        if received_bytes(take) == take.upload_bytes:
+            lifecycle.start_run(take, Run.Job.ANALYSE)
+
+
+def _check_room(size: int) -> None:
+    if shutil.disk_usage(settings.DATA_DIR).free < size + SPARE_DISK_BYTES:
+        raise CamitError("The site's disk has no room for this file.")

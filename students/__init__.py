@@ -1,0 +1,1 @@
+"""People, their cameras, and who may see what."""

@@ -1,0 +1,125 @@
+"""The thread that turns a feed into packets. It never waits for the network."""
+
+import logging
+import threading
+from collections import deque
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+
+from vision.analyser import Trimmer
+from vision.capture.feed import Feed
+from vision.capture.protocol import MAX_TAKE_S
+from vision.capture.spool import SpooledTake
+from vision.errors import CamitError
+from vision.frame import Frame
+from vision.io.packets import Encoder
+
+log = logging.getLogger(__name__)
+
+_RETRY_S = 2.0
+_REWIND_S = 0.1
+
+
+class Packer:
+    """One unbroken stream of packets, timed from its first frame."""
+
+    def __init__(self, trim: Trimmer) -> None:
+        self._trim, self._encoder = trim, Encoder()
+        self._zero_s: float | None = None
+        self.time_s = 0.0
+
+    def pack(self, frame: Frame) -> bytes:
+        if self._zero_s is None:
+            self._zero_s = frame.time_s
+        self.time_s = frame.time_s - self._zero_s
+        return self._encoder.encode(self._trim(replace(frame, time_s=self.time_s)))
+
+
+class Capturer:
+    """Keeps the camera open only while a page is watching or a take is running.
+
+    A take's packets go to the spool, so none is dropped. Those of the set-up check wait in a queue of two.
+    """
+
+    def __init__(self, feed: Feed, new_trimmer: Callable[[], Trimmer], news: threading.Event) -> None:
+        self.feed = feed
+        self.previews: deque[tuple[Packer, bytes]] = deque(maxlen=2)
+        self.dropped = 0
+        """Frames of the set-up check that the site was too slow for."""
+        self.problem: str | None = None
+        self.take: SpooledTake | None = None
+        self._new_trimmer, self._news = new_trimmer, news
+        self._watched = False
+        self._orders, self._closed = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._run, name="capture", daemon=True)
+        self._thread.start()
+
+    def watch(self, on: bool) -> None:
+        self._watched = on
+        self._orders.set()
+
+    def record(self, take: SpooledTake) -> None:
+        self.stop()
+        self.take = take
+        self._orders.set()
+
+    def stop(self) -> None:
+        if take := self.take:
+            take.end()
+
+    def close(self) -> None:
+        self.stop()
+        self._closed.set()
+        self.watch(False)
+        self._thread.join(_RETRY_S)
+
+    def _running_take(self) -> SpooledTake | None:
+        take = self.take
+        return take if take and not take.ended else None
+
+    def _run(self) -> None:
+        while not self._closed.is_set():
+            if not (self._watched or self._running_take()):
+                self._orders.wait()
+                self._orders.clear()
+                continue
+            try:
+                self._capture()
+            except Exception as error:
+                # Whatever went wrong, the page must be told, and what was captured must be delivered.
+                if str(error) != self.problem:
+                    log.warning("%s", error, exc_info=not isinstance(error, CamitError | OSError))
+                self.stop()
+                self.problem = str(error)
+                self._news.set()
+                self._closed.wait(_RETRY_S)
+
+    def _capture(self) -> None:
+        take, packer = self._running_take(), Packer(self._new_trimmer())
+        with closing(self.feed.frames()) as frames:
+            for frame in frames:
+                self.problem = None
+                wanted = self._running_take()
+                if not (wanted or self._watched):
+                    return
+                if wanted is not take:
+                    if self.feed.rewinds:
+                        return
+                    # A camera stays open across Start and Stop: opening one takes a second or so.
+                    take, packer = wanted, Packer(self._new_trimmer())
+                self._keep(packer, packer.pack(frame), take)
+                self._news.set()
+        if take:
+            take.end()
+            self._news.set()
+        self._closed.wait(_REWIND_S)
+
+    def _keep(self, packer: Packer, packet: bytes, take: SpooledTake | None) -> None:
+        if take is None:
+            self.dropped += len(self.previews) == self.previews.maxlen
+            self.previews.append((packer, packet))
+        elif packer.time_s > MAX_TAKE_S:
+            take.end()
+        else:
+            take.append(packet)
