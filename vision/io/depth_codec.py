@@ -26,7 +26,7 @@ _BESIDE_HOLE, _AMONG_HOLES, _LOW_BYTES, _HIGH_BYTES = 7, 8, 9, 10
 _STREAMS = 11
 _HEADER = struct.Struct(f"<HH{2 * _STREAMS}I")
 # Short matches in noise cost more than the bytes that they replace.
-_ZSTD = zstandard.ZstdCompressionParameters.from_level(1, min_match=7)
+_ZSTD = zstandard.ZstdCompressionParameters.from_level(1, min_match=7, hash_log=6)
 _DAMAGED = "the packet's depth is damaged"
 
 
@@ -87,20 +87,26 @@ def _to_streams(picture: Depth, wanted: Flags, block_px: int) -> list[Bytes]:
 
 
 @njit(cache=True, nogil=True, inline="always")
+def _at(picture: Depth, y: int, x: int) -> int:
+    # To numba, `int` alone would leave it unsigned, and differences would wrap round.
+    return int(np.int64(picture[y, x]))
+
+
+@njit(cache=True, nogil=True, inline="always")
 def _predict(picture: Depth, y: int, x: int, last: int) -> tuple[int, int]:
     """The likeliest value of a pixel and the stream for its error. `last` is the latest real reading."""
-    left = np.int64(picture[y, x - 1]) if x else 0
-    up = np.int64(picture[y - 1, x]) if y else 0
-    up_left = np.int64(picture[y - 1, x - 1]) if x and y else 0
-    up_right = np.int64(picture[y - 1, x + 1]) if y and x + 1 < picture.shape[1] else up
+    left = _at(picture, y, x - 1) if x else 0
+    up = _at(picture, y - 1, x) if y else 0
+    up_left = _at(picture, y - 1, x - 1) if x and y else 0
+    up_right = _at(picture, y - 1, x + 1) if y and x + 1 < picture.shape[1] else up
     if left == 0 or up == 0:
         if left or up:
-            return int(left + up), _BESIDE_HOLE
-        return int(up_right or up_left or last), _AMONG_HOLES
+            return left + up, _BESIDE_HOLE
+        return up_right or up_left or last, _AMONG_HOLES
     up_left, up_right = up_left or up, up_right or up
     roughness = abs(left - up_left) + abs(up - up_left) + abs(up - up_right)
     stream = _ROUGHNESS_STREAM[min(roughness, len(_ROUGHNESS_STREAM) - 1)]
-    return int(max(min(left, up), min(max(left, up), left + up - up_left))), int(stream)
+    return max(min(left, up), min(max(left, up), left + up - up_left)), int(stream)
 
 
 @njit(cache=True, nogil=True)
@@ -115,7 +121,7 @@ def _write_symbols(picture: Depth, wanted: Flags, block_px: int, streams: Bytes)
                 continue
             for x in range(block * block_px, min((block + 1) * block_px, width)):
                 guess, stream = _predict(picture, y, x, last)
-                value = int(np.int64(picture[y, x]))
+                value = _at(picture, y, x)
                 symbol = _HOLE
                 if value:
                     last, error = value, value - guess
@@ -153,7 +159,7 @@ def _from_streams(picture: Depth, wanted: Flags, block_px: int, symbols: Bytes, 
                 if symbol == _ESCAPE:
                     if at[_LOW_BYTES] == ends[_LOW_BYTES] or at[_HIGH_BYTES] == ends[_HIGH_BYTES]:
                         return False
-                    last = np.int64(symbols[at[_LOW_BYTES]]) + 256 * np.int64(symbols[at[_HIGH_BYTES]])
+                    last = int(symbols[at[_LOW_BYTES]] + 256 * symbols[at[_HIGH_BYTES]])
                     at[_LOW_BYTES] += 1
                     at[_HIGH_BYTES] += 1
                 else:

@@ -50,7 +50,7 @@ def picture(frame: Frame) -> NDArray[np.uint8]:
     # The coarse blocks are shaded as single pixels and enlarged smoothly; the exact ones go on top.
     block_px, exact = frame.detail.block_px, frame.detail.exact
     small = np.empty((*exact.shape, 3), np.uint8)
-    depth, small_rise = (np.ascontiguousarray(each[::block_px, ::block_px]) for each in (frame.depth, rise))
+    depth, small_rise = frame.depth[::block_px, ::block_px].copy(), rise[::block_px, ::block_px].copy()
     _shade(depth, small_rise, height_mm, np.ones((1, 1), np.bool_), max(small.shape), block_px, small)
     size = (camera.width, camera.height)
     rgb = np.asarray(cv2.resize(cv2.GaussianBlur(small, (3, 3), 0), size), np.uint8)

@@ -8,16 +8,20 @@ import threading
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from vision.errors import InputError
 from vision.frame import Frame
-from vision.io.realsense import Capture, Converter, find_streams, load_sdk, sdk_message
+from vision.io.realsense import Capture, Converter, find_streams, load_sdk
+from vision.io.salvage import salvage
 from vision.io.source import Source
 
 _POLL_MS = 20
 _PATIENCE_S = 30
 _MAX_COLOUR_LAG_S = 0.25
+_READ_AHEAD = 8
+_UNREADABLE = "it is not a RealSense recording, or is too damaged to read"
 
 
 class PlaybackSource(Source):
@@ -26,27 +30,49 @@ class PlaybackSource(Source):
         self._path, self._colour = path, colour
 
     def _frames(self) -> Generator[Frame, None, None]:
+        if self._path.suffix == ".DB3":
+            raise InputError("the RealSense library reads it only if its name ends in lower-case .db3")
         try:
-            player = _Player(self._path)
-            if not (depth_streams := find_streams(player.device, "depth")):
-                raise InputError("the recording has no depth stream")
-            sensor, profile = depth_streams[0]
-            colour_streams = find_streams(player.device, "color") if self._colour else []
-            unit_m = sensor.get_option(load_sdk().option.depth_units)
-            converter = Converter(profile, unit_m, colour_streams[0][1] if colour_streams else None)
-            with ExitStack() as stack:
-                depths = stack.enter_context(closing(player.captures("depth")))
-                colours: Iterator[Capture] = iter(())
-                if colour_streams:
-                    colours = stack.enter_context(closing(_Player(self._path).captures("color")))
-                for depth, colour in _paired(depths, colours):
-                    self.progress = max(self.progress, player.progress())
-                    if frame := converter.frame(depth, colour):
-                        yield frame
+            try:
+                player = _Player(self._path)
+            except (RuntimeError, ValueError):
+                yield from self._salvaged_frames()
+            else:
+                yield from self._play(player)
         except (RuntimeError, ValueError) as error:
-            raise InputError(
-                f"it is cut short, damaged or not a RealSense recording ({sdk_message(error)})"
-            ) from error
+            raise InputError(_UNREADABLE) from error
+
+    def _salvaged_frames(self) -> Generator[Frame, None, None]:
+        with TemporaryDirectory(prefix="camit-", ignore_cleanup_errors=True) as folder:
+            mended = Path(folder, f"mended{self._path.suffix.lower()}")
+            salvage(self._path, mended)
+            yield from self._play(_Player(mended))
+        raise InputError("the file is cut short or damaged")
+
+    def _play(self, player: "_Player") -> Generator[Frame, None, None]:
+        if not (depth_streams := find_streams(player.device, "depth")):
+            raise InputError("the recording has no depth stream")
+        sensor, profile = depth_streams[0]
+        colour_streams = find_streams(player.device, "color") if self._colour else []
+        unit_m = sensor.get_option(load_sdk().option.depth_units)
+        converter = Converter(profile, unit_m, colour_streams[0][1] if colour_streams else None)
+        count = 0
+        with ExitStack() as stack:
+            depths = stack.enter_context(closing(player.captures("depth")))
+            colours: Iterator[Capture] = iter(())
+            if colour_streams:
+                colours = stack.enter_context(closing(_Player(player.path).captures("color")))
+            for depth, colour in _paired(depths, colours):
+                self.progress = max(self.progress, player.progress())
+                if frame := converter.frame(depth, colour):
+                    count += 1
+                    yield frame
+        # The SDK ends at damage as quietly as at the end. Its position is vague by the frames that it queues.
+        unread_s = (1 - self.progress) * player.duration_s
+        if count and unread_s > 1 + _READ_AHEAD * player.duration_s * self.progress / count > 1:
+            self._warn(
+                f"Depth stops about {unread_s:.0f} s before the end of the file, which may be damaged."
+            )
 
 
 def _paired(
@@ -64,13 +90,14 @@ class _Player:
     """A recording opened in order to play one of its streams, once."""
 
     def __init__(self, path: Path) -> None:
+        self.path = path
         self._rs = load_sdk()
         self._context = self._rs.context()
         self.device = self._context.load_device(str(path))
-        self._duration_s = self.device.get_duration().total_seconds()
+        self.duration_s = self.device.get_duration().total_seconds()
 
     def progress(self) -> float:
-        return min(self.device.get_position() / 1e9 / self._duration_s, 1.0) if self._duration_s else 0.0
+        return min(self.device.get_position() / 1e9 / self.duration_s, 1.0) if self.duration_s else 0.0
 
     def captures(self, kind: str) -> Generator[Capture, None, None]:
         sensor, profile = find_streams(self.device, kind)[0]
@@ -80,13 +107,16 @@ class _Player:
         # Unless paused, it may read the first frame before the sensor is ready to pass it on.
         self.device.pause()
         sensor.open(profile)
-        sensor.start(queue)
+        # By keyword, or the SDK takes the queue for a Python callback and waits in it holding the GIL.
+        sensor.start(queue=queue)
+        # Resuming and stopping both wait for the SDK's reader, which may be waiting for room in the queue.
+        resumer = threading.Thread(target=self.device.resume)
+        resumer.start()
         try:
-            self.device.resume()
             waited_s = 0.0
             while waited_s < _PATIENCE_S:
                 # Asked before the queue, so that a last frame cannot arrive unseen between the two.
-                ended = self.device.current_status() == self._rs.playback_status.stopped
+                ended = not resumer.is_alive() and self.device.current_status().name == "stopped"
                 arrived, frame = queue.try_wait_for_frame(_POLL_MS)
                 if arrived:
                     waited_s = 0.0
@@ -97,13 +127,13 @@ class _Player:
                     waited_s += _POLL_MS / 1000
             raise InputError("the RealSense library gives no more frames")
         finally:
-            _stop(sensor, queue)
+            _drain_during(resumer, queue)
+            stopper = threading.Thread(target=sensor.stop)
+            stopper.start()
+            _drain_during(stopper, queue)
+            sensor.close()
 
 
-def _stop(sensor: Any, queue: Any) -> None:
-    # Stopping waits for the SDK's reader, which may itself be waiting for room in the queue.
-    stopper = threading.Thread(target=sensor.stop)
-    stopper.start()
-    while stopper.is_alive():
+def _drain_during(thread: threading.Thread, queue: Any) -> None:
+    while thread.is_alive():
         queue.try_wait_for_frame(1)
-    sensor.close()

@@ -1,0 +1,77 @@
+"""`camit analyse`: recordings in, a folder of results for each out."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from camit_site.commands.inputs import Batch, add_input_arguments
+from vision.errors import CamitError
+
+if TYPE_CHECKING:
+    from vision.analyser import Analyser, Trimmer
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_input_arguments(parser)
+    parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="results go in DIR/STEM/")
+    parser.add_argument("--model", type=Path, metavar="FILE", help="from `camit train`; default: built in")
+    parser.add_argument("--masks", action="store_true", help="also write each frame's hands as a PNG")
+    parser.add_argument(
+        "--good",
+        action="append",
+        default=[],
+        metavar="LABEL",
+        help="a taught label that counts as good posture besides `correct`; repeatable",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from vision.catalog import ANALYSES
+
+    analysis, batch = ANALYSES[args.kind], Batch()
+    for path, name in zip(args.inputs, _folder_names(args.inputs), strict=True):
+        # Outside the attempt: a bad model is no fault of this input, and would fail every other too.
+        analyser = analysis.analyser(model=args.model, masks=args.masks, good=args.good)
+        with batch.attempt(path):
+            _analyse(batch, path, analysis.trimmer(), analyser, args.out / name)
+    return batch.exit_status
+
+
+def _analyse(batch: Batch, path: Path, trim: "Trimmer", analyser: "Analyser", folder: Path) -> None:
+    from vision.io.outputs import remove_masks, write_mask, write_report
+
+    if (folder / "camera.json").exists():
+        raise CamitError(f"its results would go into the recording {folder}: choose another --out")
+    warnings: list[str] = []
+    for index, frame in enumerate(batch.frames(path, trim, warnings)):
+        # Old results stay until the input proves readable, and an unwritable folder fails early.
+        if index == 0:
+            folder.mkdir(parents=True, exist_ok=True)
+            remove_masks(folder)
+        if (mask := analyser.feed(frame).mask) is not None:
+            write_mask(mask, folder, index)
+    report = analyser.finish()
+    write_report(replace(report, warnings=warnings + report.warnings), folder)
+    score = report.summary.get("score")
+    print(f"{path}: {'no score' if score is None else f'score {score:.0f}'}, results in {folder}")
+    for warning in warnings + report.warnings:
+        print(f"  {warning}")
+
+
+def _folder_names(inputs: Sequence[Path]) -> list[str]:
+    """Each input's stem, numbered where stems repeat. Case is ignored, as Windows and macOS ignore it."""
+    # `abspath` gives "." a name without following a link to some other name.
+    paths = [Path(os.path.abspath(path)) for path in inputs]  # noqa: PTH100
+    stems = [path.name if os.path.isdir(path) else path.stem for path in paths]  # noqa: PTH112
+    names: dict[str, str] = {}
+    for stem in stems:
+        name = stem
+        if stem.lower() in names:
+            taken = {each.lower() for each in stems} | set(names)
+            name = next(f"{stem}-{n}" for n in count(2) if f"{stem}-{n}".lower() not in taken)
+        names[name.lower()] = name
+    return list(names.values())

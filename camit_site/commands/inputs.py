@@ -1,0 +1,75 @@
+"""What `analyse` and `train` share: reading inputs one by one, where a bad one does not stop the rest."""
+
+import argparse
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vision.errors import CamitError
+
+if TYPE_CHECKING:
+    from vision.analyser import Trimmer
+    from vision.frame import Frame
+    from vision.io.sources import Source
+
+
+def add_input_arguments(parser: argparse.ArgumentParser) -> None:
+    # Not read from the catalog, whose imports would slow down `--help`.
+    parser.add_argument("kind", choices=["posture"], help="which analysis")
+    parser.add_argument(
+        "inputs", nargs="+", type=Path, metavar="INPUT", help="a frame folder, .zip, .bag, .db3 or .camit"
+    )
+
+
+class Batch:
+    """One command's inputs. Each failure is one line on standard error, and sets the exit status."""
+
+    def __init__(self) -> None:
+        self.exit_status = 0
+        self._progress_line = ""
+        # Redirected output on Windows cannot hold every file name and label.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+
+    @contextmanager
+    def attempt(self, path: Path) -> Iterator[None]:
+        """Report a failure inside the block as one of `path`, and go on after the block."""
+        try:
+            yield
+        except CamitError as error:
+            self._fail(path, str(error))
+        except OSError as error:
+            other_file = f" ({error.filename})" if error.filename not in (None, str(path)) else ""
+            self._fail(path, f"{error.strerror or error}{other_file}")
+
+    def frames(self, path: Path, trim: "Trimmer", warnings: list[str]) -> Iterator["Frame"]:
+        """An input's trimmed frames, adding to `warnings`. A damaged one is reported and ends early."""
+        from vision.io.sources import open_source
+
+        return self._read(open_source(path, colour=False), path, trim, warnings)
+
+    def _read(self, source: "Source", path: Path, trim: "Trimmer", warnings: list[str]) -> Iterator["Frame"]:
+        from vision.io.sources import TruncatedError
+
+        try:
+            for frame in source:
+                self._show_progress(f"{source.progress:4.0%} {path.name[:60]}")
+                yield trim(frame)
+        except TruncatedError as error:
+            self._fail(path, str(error))
+            warnings.append(f"The recording is {error}.")
+        self._show_progress("")
+        warnings.extend(source.warnings)
+
+    def _fail(self, path: Path, cause: str) -> None:
+        self._show_progress("")
+        print(" ".join(f"camit: {path}: {cause}".splitlines()), file=sys.stderr)
+        self.exit_status = 1
+
+    def _show_progress(self, line: str) -> None:
+        if line != self._progress_line and sys.stderr.isatty():
+            print(f"{line:{len(self._progress_line)}}", end="\r", file=sys.stderr, flush=True)
+        self._progress_line = line
