@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from camit_site.commands.inputs import Batch, add_input_arguments
-from vision.errors import CamitError
+from vision.errors import CamitError, InputError
 
 if TYPE_CHECKING:
     from vision.analyser import Analyser, Trimmer
@@ -34,8 +34,11 @@ def run(args: argparse.Namespace) -> int:
 
     analysis, batch = ANALYSES[args.kind], Batch()
     for path, name in zip(args.inputs, _folder_names(args.inputs), strict=True):
-        # Outside the attempt: a bad model is no fault of this input, and would fail every other too.
-        analyser = analysis.analyser(model=args.model, masks=args.masks, good=args.good)
+        try:
+            analyser = analysis.analyser(model=args.model, masks=args.masks, good=args.good)
+        except InputError as error:
+            # A bad model would fail every other input too.
+            raise InputError(f"{args.model or 'the built-in model'}: {error}") from error
         with batch.attempt(path):
             _analyse(batch, path, analysis.trimmer(), analyser, args.out / name)
     return batch.exit_status

@@ -12,8 +12,6 @@ from vision.errors import InputError
 if TYPE_CHECKING:
     from vision.results import Span
 
-_TRACKS = ("left", "right")
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
@@ -47,7 +45,6 @@ def run(args: argparse.Namespace) -> int:
                 print(f"{path}: {warning}")
     if examples:
         with batch.attempt(args.model):
-            args.model.parent.mkdir(parents=True, exist_ok=True)
             for message in analysis.train(examples, args.model, oversampler=args.oversampler, seed=args.seed):
                 print(message)
             print(f"Model written to {args.model}")
@@ -60,8 +57,6 @@ def _spans(path: Path, spelling: Callable[[str], str]) -> list["Span"]:
     spans = labels_for(path)
     if not spans:
         raise InputError("its labels file has no labels in it")
-    if strange := [span.track for span in spans if span.track not in _TRACKS]:
-        raise InputError(f"its labels have the track {strange[0]!r}: each must be {' or '.join(_TRACKS)}")
     return [replace(span, label=spelling(span.label)) for span in spans]
 
 

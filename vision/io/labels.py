@@ -6,12 +6,10 @@ from pathlib import Path
 
 from vision.errors import InputError
 from vision.io.folder import Files, folder_files, open_files
-from vision.io.tables import Row, Table, parse_table, plain_name
+from vision.io.tables import Row, Table, parse_table
 from vision.results import Span
 
 COLUMNS = ("start_s", "end_s", "track", "label")
-# People round their times, so neighbours may overlap a little.
-_MAX_OVERLAP_S = 0.25
 
 
 def labels_for(input_path: Path) -> list[Span]:
@@ -37,9 +35,7 @@ def _labels_in(files: Files, name: str, where: str) -> list[Span]:
 def parse_spans(data: bytes) -> list[Span]:
     """Spans in the file's order, with tracks in lower case. A row with no label is unlabelled time."""
     table = parse_table(data, COLUMNS)
-    by_line = {row.line: _span(table, row) for row in table.rows if _has_label(table, row)}
-    _check_overlaps(by_line)
-    return list(by_line.values())
+    return [_span(table, row) for row in table.rows if _has_label(table, row)]
 
 
 def _has_label(table: Table, row: Row) -> bool:
@@ -59,19 +55,6 @@ def _span(table: Table, row: Row) -> Span:
         raise InputError(f"line {row.line}: end_s ({end_s:g}) is before start_s ({start_s:g})")
     track, label = table.text(row, "track").lower(), table.text(row, "label")
     return Span(start_s, end_s, track, label, 1.0 if math.isnan(confidence) else confidence)
-
-
-def _check_overlaps(by_line: dict[int, Span]) -> None:
-    longest: dict[str, int] = {}
-    for line, span in sorted(by_line.items(), key=lambda item: item[1].start_s):
-        earlier = by_line[longest.setdefault(span.track, line)]
-        overlap_s = min(span.end_s, earlier.end_s) - span.start_s
-        if overlap_s > _MAX_OVERLAP_S and plain_name(span.label) != plain_name(earlier.label):
-            raise InputError(
-                f"lines {longest[span.track]} and {line} give {span.track!r} two labels at {span.start_s:g} s"
-            )
-        if span.end_s > earlier.end_s:
-            longest[span.track] = line
 
 
 class Spellings:

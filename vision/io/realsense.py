@@ -137,14 +137,14 @@ class _Warp:
 
 
 def _backdrop(depth: NDArray[np.uint16], camera: Camera, distance_m: float) -> NDArray:
-    """Soft shaded depth for the margins: a D435 sees half as wide again in depth as in colour."""
+    """Dim, soft shaded depth for the margins: a D435 sees half as wide again in depth as in colour."""
     small = np.ascontiguousarray(depth[::4, ::4])
     # Height is measured along the lens's axis, so the focal length plays no part.
     small_camera = replace(camera, width=small.shape[1], height=small.shape[0])
     shaded = picture(
         Frame(0, small_camera, small, surface=Surface((0, 0, -1), (0, -1, 0), distance_m * 1000))
     )
-    return cv2.resize(shaded, (camera.width, camera.height))
+    return cv2.resize(cv2.GaussianBlur(shaded // 3 + 20, (5, 5), 0), (camera.width, camera.height))
 
 
 def _lens_matrix(profile: Any) -> NDArray[np.float64]:

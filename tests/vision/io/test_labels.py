@@ -50,7 +50,6 @@ def test_files_as_people_save_them_give_the_clean_result(text):
         (HEADER + "-1,1,left,correct\n", "negative"),
         (HEADER + "2,1,left,correct\n", "before start_s"),
         (HEADER + '0,1,left,"correct\n1,2,left,correct\n', "line 2: a quote"),
-        (HEADER + "0,9,left,a\n1,2,left,a\n3,4,left,b\n", "lines 2 and 4"),
     ],
 )
 def test_a_doubtful_file_is_refused_with_its_line_and_cause(text, cause):
