@@ -1,4 +1,4 @@
-"""A real `camit serve` and real agents as processes, used as people use them. The live benchmark shares it."""
+"""A real `camit serve` and real agents, used as people use them. The live benchmark shares this."""
 
 import json
 import os
@@ -102,11 +102,13 @@ class Site:
 
     def agent_socket(self, token, **options):
         headers = {"Authorization": f"Bearer {token}"}
-        return connect(f"ws://127.0.0.1:{self.port}/agent/socket", additional_headers=headers, proxy=None, **options)
+        return connect(
+            f"ws://127.0.0.1:{self.port}/agent/socket", additional_headers=headers, proxy=None, **options
+        )
 
 
 class Visitor:
-    """Somebody with a browser's cookies. Students, cameras and takes are known by the paths of their pages."""
+    """Somebody with cookies. Students, cameras and takes are known by the paths of their pages."""
 
     def __init__(self, site):
         self.site, self.http = site, requests.Session()
@@ -135,7 +137,11 @@ class Visitor:
         return re.search(r"--pair <b>(.*?)</b>", self.submit("/cameras/").text)[1]
 
     def camera_token(self):
-        return Visitor(self.site).request("POST", "/agent/pair", data={"code": self.pairing_code()}).json()["token"]
+        return (
+            Visitor(self.site)
+            .request("POST", "/agent/pair", data={"code": self.pairing_code()})
+            .json()["token"]
+        )
 
     def newest_camera(self):
         return re.findall(r"/cameras/([\w-]+)/remove", self.get("/cameras/").text)[-1]
@@ -151,7 +157,9 @@ class Visitor:
     def page_socket(self, path, origin=None):
         cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
         url = f"ws://127.0.0.1:{self.site.port}{path}"
-        return connect(url, origin=origin or self.site.url, additional_headers={"Cookie": cookies}, proxy=None)
+        return connect(
+            url, origin=origin or self.site.url, additional_headers={"Cookie": cookies}, proxy=None
+        )
 
     def upload(self, student, path):
         data = path.read_bytes()
@@ -201,5 +209,10 @@ def find_chromium():
 
 
 def launch_chromium(playwright):
-    flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+    flags = [
+        "--disable-gpu",
+        "--disable-quic",
+        "--disable-background-networking",
+        "--disable-component-update",
+    ]
     return playwright.chromium.launch(executable_path=find_chromium(), args=flags)

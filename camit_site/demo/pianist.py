@@ -5,7 +5,7 @@ from itertools import cycle
 from vision.capture.feed import Feed, played
 from vision.simulate.pianist import Passage, perform
 
-_SEED = 3
+_SEED = 18
 # Every state of the live page turns up within a minute, and the first cue within ten seconds.
 _PIECE = (
     Passage(4, "correct", "correct"),

@@ -30,10 +30,10 @@ class Pupil:
 
 
 PUPILS = (
-    Pupil("Amara", 11, "low_wrists", ("left",), (0.9, 0.75, 0.6, 0.65, 0.4, 0.2)),
-    Pupil("Ben", 12, "flat_hands", ("left", "right"), (0.75, 0.6, 0.7, 0.5, 0.45)),
-    Pupil("Chloe", 13, "flat_hands", ("right",), (0.5, 0.3, 0.35, 0.15, 0)),
-    Pupil("Dev", 14, "low_wrists", ("left", "right"), (0.25, 0.3, 0.45, 0.6)),
+    Pupil("Amara", 2, "low_wrists", ("left",), (0.9, 0.75, 0.6, 0.65, 0.4, 0.2)),
+    Pupil("Ben", 10, "flat_hands", ("left", "right"), (0.75, 0.6, 0.7, 0.5, 0.45)),
+    Pupil("Chloe", 1, "flat_hands", ("right",), (0.5, 0.3, 0.35, 0.15, 0)),
+    Pupil("Dev", 23, "low_wrists", ("left", "right"), (0.25, 0.3, 0.45, 0.6)),
 )
 
 

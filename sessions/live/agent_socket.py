@@ -80,8 +80,11 @@ class AgentSocket(Socket):
                 await self._tell_pages()
             case {"type": "preview"} if between_takes:
                 await self._preview()
-            case {"type": "open", "take": str(take_id), "captured": int(captured)} if between_takes:
-                await self._open(take_id, captured)
+            case {"type": "open", "take": str(take_id)} if between_takes:
+                await self._open(take_id)
+            case {"type": "behind", "captured": int(captured)} if greeted:
+                if isinstance(self._stream, TakeStream):
+                    self._stream.captured = captured
             case {"type": "close"} if greeted:
                 await self._finish()
             case _:
@@ -112,7 +115,7 @@ class AgentSocket(Socket):
             self._stream, self._stream_problem = None, str(error)
         await self._tell_pages()
 
-    async def _open(self, take_id: str, captured: int) -> None:
+    async def _open(self, take_id: str) -> None:
         self._stream = self._take = None
         take = await in_thread(self._own_take, take_id)
         if take is None:
@@ -122,7 +125,7 @@ class AgentSocket(Socket):
             return await self._sign_off(take)
         was_stopped = take.state != Take.State.RECORDING or take.stopped_after_s is not None
         try:
-            stream = await in_thread(TakeStream, take, captured)
+            stream = await in_thread(TakeStream, take)
         except InputError as error:
             return await self.say("refused", reason=str(error))
         self._stream, self._take = stream, take

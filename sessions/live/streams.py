@@ -21,6 +21,8 @@ from vision.io.recording import RecordingWriter
 MAX_FPS = 120
 _HOLD_COLOUR_S = 1.0
 _PREVIEW_FRAMES = 10_000
+_SHOWN_ONE_IN = 5
+_FAR_BEHIND_FRAMES = 90
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,11 @@ class Stream:
         self._time_s = frame.time_s
         return frame
 
-    def _analysed(self, frame: Frame, packet: bytes, shown: bool) -> View | None:
+    def _analysed(self, frame: Frame, packet: bytes, shown: bool, skippable: bool = False) -> View | None:
         if self._watching is None:
             return None
         description, has_cue = self._watching.feed(frame)
-        if not shown:
+        if not shown or (skippable and not has_cue):
             return None
         text = description.encode()
         return View(struct.pack("<I", len(text)) + text + self._jpeg(frame, packet), has_cue)
@@ -76,9 +78,10 @@ class Stream:
 class TakeStream(Stream):
     """A take: each packet is appended to the recording, then fed."""
 
-    def __init__(self, take: Take, captured: int) -> None:
+    def __init__(self, take: Take) -> None:
         self.take = take
-        self._backlog = captured
+        self.captured = 0
+        """How many frames the agent had when it last said that it was behind."""
         self._limit_s = min(MAX_TAKE_S, math.inf if take.stopped_after_s is None else take.stopped_after_s)
         take.folder.mkdir(parents=True, exist_ok=True)
         with ExitStack() as files:
@@ -103,8 +106,11 @@ class TakeStream(Stream):
         if self.count > MAX_FPS * (frame.time_s + 1):
             raise InputError(f"frames came at more than {MAX_FPS} a second")
         self._writer.append(packet)
-        # A cue about what was played during an outage would only confuse.
-        return self._analysed(frame, packet, shown and self.count >= self._backlog)
+        behind = self.captured - self.count
+        # Pictures cost more than verdicts, so a site that is behind catches up by showing fewer. Far
+        # behind it shows nothing: a cue about what was played during an outage would only confuse.
+        skippable = behind > 0 and self.count % _SHOWN_ONE_IN != 0
+        return self._analysed(frame, packet, shown and behind < _FAR_BEHIND_FRAMES, skippable)
 
     def finish(self, warning: str | None = None) -> None:
         """End the take for good, with its score if this stream saw all of it."""

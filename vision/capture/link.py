@@ -33,7 +33,7 @@ class Link:
         self._told_problem: str | None = None
         self._open: SpooledTake | Packer | None = None
         self._unsent: Generator[bytes, None, None] | None = None
-        self._sent = 0
+        self._sent = self._told_count = 0
 
     def serve(self, leaving: threading.Event) -> None:
         """Return when the connection ends, or `leaving` is set."""
@@ -80,7 +80,7 @@ class Link:
             case {"type": "opened", "count": count, "stop": stop}, SpooledTake() as take:
                 if stop:
                     take.end()
-                self._unsent, self._sent = self._packets(take, count), count
+                self._unsent, self._sent, self._told_count = self._packets(take, count), count, 0
             case {"type": "saved"}, SpooledTake() as take:
                 self._spool.delivered(take)
                 self._open = None
@@ -113,12 +113,15 @@ class Link:
     def _send_take(self, take: SpooledTake) -> None:
         if take is not self._open:
             self._open = take
-            self._say("open", take=take.id, captured=take.count)
+            self._say("open", take=take.id)
         if self._unsent is None:
             return
         # In this order: once a take has ended its count is final.
         ended, count = take.ended, take.count
         while self._sent < count and self._unanswered < WINDOW_PACKETS:
+            if count - self._sent > 1 and count != self._told_count:
+                self._told_count = count
+                self._say("behind", captured=count)
             self._send(next(self._unsent))
             self._sent += 1
         if ended and self._sent >= count:

@@ -1,0 +1,35 @@
+import os
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.running_site import PATIENCE_S, find_chromium, launch_chromium
+
+
+# Not for the session: while Playwright's event loop runs, Django refuses to use the database.
+@pytest.fixture(scope="module")
+def browser():
+    if not find_chromium():
+        missing = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        missing("No Chromium or Chrome was found on PATH or in CAMIT_CHROMIUM.")
+    expect.set_options(timeout=PATIENCE_S * 1000)
+    with sync_playwright() as playwright:
+        yield launch_chromium(playwright)
+
+
+@pytest.fixture
+def page(browser, site, teacher):
+    """The teacher's tab. A script error, or a request to another origin, fails the test."""
+    context = browser.new_context(base_url=site.url)
+    context.set_default_timeout(PATIENCE_S * 1000)
+    context.add_cookies(
+        [{"name": name, "value": value, "url": site.url} for name, value in teacher.http.cookies.items()]
+    )
+    page, troubles = context.new_page(), []
+    page.on("pageerror", troubles.append)
+    page.on(
+        "console", lambda message: "Content Security Policy" in message.text and troubles.append(message.text)
+    )
+    yield page
+    context.close()
+    assert not troubles

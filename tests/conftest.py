@@ -1,0 +1,153 @@
+"""The fixed cast and the recordings that the site's tests share."""
+
+import json
+import os
+import tempfile
+import zipfile
+from dataclasses import asdict
+from types import SimpleNamespace
+
+import cv2
+import django
+import pytest
+
+from tests.running_site import PASSWORD, Site
+from vision.catalog import ANALYSES
+from vision.io.packets import Encoder
+from vision.simulate.pianist import Passage, perform
+
+FPS = 15
+
+
+def pytest_configure(config):
+    # Before the settings are first read, so that no test can touch a real site's data.
+    folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+    config.add_cleanup(folder.cleanup)
+    for name in ("CAMIT_ALLOWED_HOSTS", "CAMIT_DEBUG", "CAMIT_POSTURE_MODEL"):
+        os.environ.pop(name, None)
+    os.environ |= {"CAMIT_DATA_DIR": folder.name, "DJANGO_SETTINGS_MODULE": "camit_site.settings"}
+    import camit_site.celery  # noqa: F401
+
+    django.setup()
+
+
+@pytest.fixture
+def cast(transactional_db, settings, tmp_path):
+    """Clara teaches Amara and Ben; Franz teaches nobody here. Each has a signed-in client."""
+    from django.test import Client
+
+    from students.models import User
+
+    settings.DATA_DIR = tmp_path
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+    def person(name, role):
+        user = User.objects.create_user(name, password=PASSWORD, role=role)
+        user.client = Client()
+        user.client.force_login(user)
+        return user
+
+    clara, franz = person("clara", "teacher"), person("franz", "teacher")
+    amara, ben = person("amara", "student"), person("ben", "student")
+    for account in (amara, ben):
+        clara.students.create(name=account.username.title(), account=account)
+    return SimpleNamespace(clara=clara, franz=franz, amara=amara, ben=ben)
+
+
+@pytest.fixture(scope="session")
+def lesson():
+    """Seven simulated seconds, in which the left wrist sinks and stays down."""
+    passages = [Passage(2, "correct", "correct"), Passage(5, "low_wrists", "correct")]
+    return [shot.frame for shot in perform(18, passages, FPS, camera_turn_deg=0)]
+
+
+@pytest.fixture(scope="session")
+def lesson_packets(lesson):
+    trim, encoder = ANALYSES["posture"].trimmer(), Encoder()
+    return [encoder.encode(trim(frame)) for frame in lesson]
+
+
+@pytest.fixture(scope="session")
+def lesson_zip(lesson, tmp_path_factory):
+    path = tmp_path_factory.mktemp("lesson") / "lesson.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("camera.json", json.dumps(asdict(lesson[0].camera) | {"fps": FPS}))
+        for index, frame in enumerate(lesson):
+            archive.writestr(f"depth/{index:06}.png", cv2.imencode(".png", frame.depth)[1].tobytes())
+    return path
+
+
+@pytest.fixture
+def new_take(cast):
+    """Makes a take of Amara's out of these bytes, with its analysis queued."""
+    from sessions import lifecycle
+    from sessions.models import Run, Take
+
+    def make(recording, **fields):
+        take = Take.objects.create(student=cast.amara.student, made_by=cast.clara, **fields)
+        take.folder.mkdir(parents=True)
+        take.recording_path.write_bytes(recording)
+        lifecycle.start_run(take, Run.Job.ANALYSE)
+        return take
+
+    return make
+
+
+@pytest.fixture
+def work_off():
+    """Does the queued runs as a worker would, and those that they queue in turn."""
+    from sessions.jobs import execute
+    from sessions.models import Run
+
+    def work(take):
+        while run := take.runs.filter(state=Run.State.QUEUED).first():
+            execute(run.pk)
+        take.refresh_from_db()
+        return take
+
+    return work
+
+
+@pytest.fixture
+def done_take(new_take, work_off, lesson_packets):
+    return work_off(new_take(b"".join(lesson_packets[20:45])))
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """One `camit serve` for all the tests that leave it running."""
+    running = Site(tmp_path_factory.mktemp("site"))
+    yield running
+    running.server.stop()
+
+
+@pytest.fixture(scope="session")
+def teacher(site):
+    return site.first_teacher()
+
+
+@pytest.fixture
+def own_site(tmp_path):
+    """Starts a site for a test that stops it, breaks it or needs it new."""
+    sites = []
+
+    def start(*args, **environment):
+        sites.append(Site(tmp_path / "site", *args, **environment))
+        return sites[-1]
+
+    yield start
+    for each in sites:
+        each.server.stop()
+
+
+@pytest.fixture
+def start_agent(tmp_path):
+    agents = []
+
+    def start(owner, *args):
+        agents.append(owner.start_agent(tmp_path / "camera", *args))
+        return agents[-1]
+
+    yield start
+    for agent in agents:
+        agent.stop()
