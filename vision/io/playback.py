@@ -4,6 +4,7 @@ The SDK's pipeline repeats frames, and loses the first ones of whichever stream 
 colour are each played from a device of their own, and are paired here by their timestamps.
 """
 
+import atexit
 import threading
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
@@ -14,7 +15,7 @@ from typing import Any
 from vision.errors import InputError
 from vision.frame import Frame
 from vision.io.realsense import Capture, Converter, find_streams, load_sdk
-from vision.io.salvage import salvage
+from vision.io.salvage import is_damaged_bag, salvage
 from vision.io.source import Source
 
 _POLL_MS = 20
@@ -33,14 +34,19 @@ class PlaybackSource(Source):
         if self._path.suffix == ".DB3":
             raise InputError("the RealSense library reads it only if its name ends in lower-case .db3")
         try:
-            try:
-                player = _Player(self._path)
-            except (RuntimeError, ValueError):
-                yield from self._salvaged_frames()
-            else:
-                yield from self._play(player)
+            player = self._player_if_whole()
+            yield from self._play(player) if player else self._salvaged_frames()
         except (RuntimeError, ValueError) as error:
             raise InputError(_UNREADABLE) from error
+
+    def _player_if_whole(self) -> "_Player | None":
+        # At a damaged chunk the SDK ends as if all were well, or hangs.
+        if self._path.suffix.lower() == ".bag" and is_damaged_bag(self._path):
+            return None
+        try:
+            return _Player(self._path)
+        except (RuntimeError, ValueError):
+            return None
 
     def _salvaged_frames(self) -> Generator[Frame, None, None]:
         with TemporaryDirectory(prefix="camit-", ignore_cleanup_errors=True) as folder:
@@ -67,9 +73,11 @@ class PlaybackSource(Source):
                 if frame := converter.frame(depth, colour):
                     count += 1
                     yield frame
-        # The SDK ends at damage as quietly as at the end. Its position is vague by the frames that it queues.
-        unread_s = (1 - self.progress) * player.duration_s
-        if count and unread_s > 1 + _READ_AHEAD * player.duration_s * self.progress / count > 1:
+        # The SDK ends at a damaged picture as quietly as at the end. Its position is vague by the frames
+        # that it queues, and is back at 0 before we look if the file is very short.
+        read_s = self.progress * player.duration_s
+        unread_s = player.duration_s - read_s
+        if read_s and unread_s > 1 + _READ_AHEAD * read_s / count:
             self._warn(
                 f"Depth stops about {unread_s:.0f} s before the end of the file, which may be damaged."
             )
@@ -110,13 +118,29 @@ class _Player:
         # By keyword, or the SDK takes the queue for a Python callback and waits in it holding the GIL.
         sensor.start(queue=queue)
         # Resuming and stopping both wait for the SDK's reader, which may be waiting for room in the queue.
-        resumer = threading.Thread(target=self.device.resume)
-        resumer.start()
+        resumed, unwanted = threading.Event(), threading.Event()
+
+        def control() -> None:
+            self.device.resume()
+            resumed.set()
+            unwanted.wait()
+            sensor.stop()
+            sensor.close()
+
+        def stop() -> None:
+            unwanted.set()
+            while controller.is_alive():
+                queue.try_wait_for_frame(1)
+
+        controller = threading.Thread(target=control, daemon=True)
+        controller.start()
+        # A generator that nobody closed is closed after threads have died, too late to stop the SDK.
+        atexit.register(stop)
         try:
             waited_s = 0.0
             while waited_s < _PATIENCE_S:
                 # Asked before the queue, so that a last frame cannot arrive unseen between the two.
-                ended = not resumer.is_alive() and self.device.current_status().name == "stopped"
+                ended = resumed.is_set() and self.device.current_status().name == "stopped"
                 arrived, frame = queue.try_wait_for_frame(_POLL_MS)
                 if arrived:
                     waited_s = 0.0
@@ -127,13 +151,5 @@ class _Player:
                     waited_s += _POLL_MS / 1000
             raise InputError("the RealSense library gives no more frames")
         finally:
-            _drain_during(resumer, queue)
-            stopper = threading.Thread(target=sensor.stop)
-            stopper.start()
-            _drain_during(stopper, queue)
-            sensor.close()
-
-
-def _drain_during(thread: threading.Thread, queue: Any) -> None:
-    while thread.is_alive():
-        queue.try_wait_for_frame(1)
+            stop()
+            atexit.unregister(stop)

@@ -20,8 +20,22 @@ _MAX_RECORD_BYTES = 64 * 2**20
 # The kinds of record in ROS bag format 2.0.
 _MESSAGE, _BAG_HEADER, _INDEX, _CHUNK, _CHUNK_INFO, _CONNECTION = (bytes([op]) for op in range(2, 8))
 _U32, _U64 = struct.Struct("<I"), struct.Struct("<Q")
+_DAMAGE = (KeyError, ValueError, RuntimeError, struct.error)
 
 Fields = dict[str, bytes]
+
+
+def is_damaged_bag(path: Path) -> bool:
+    """Whether any record or chunk of a .bag is unreadable. This reads the whole file."""
+    with path.open("rb") as file:
+        file.seek(len(_BAG_START))
+        try:
+            for _, fields, data in _records(file):
+                if fields["op"] == _CHUNK:
+                    _unpacked(fields, data)
+        except _DAMAGE:
+            return True
+    return False
 
 
 def salvage(damaged: Path, mended: Path) -> None:
@@ -56,8 +70,7 @@ def _reindex_bag(source: IO[bytes], target: IO[bytes]) -> None:
     target.write(_BAG_START + bytes(_BAG_HEADER_BYTES))
     connections: dict[bytes, bytes] = {}
     chunk_infos = []
-    # Whatever cannot be parsed is the damage, and the copy ends before it.
-    with suppress(KeyError, ValueError, RuntimeError, struct.error):
+    with suppress(*_DAMAGE):
         for _, fields, data in _records(source):
             if fields["op"] == _CHUNK:
                 chunk_infos.append(_copy_chunk(fields, data, connections, target))
@@ -75,11 +88,8 @@ def _reindex_bag(source: IO[bytes], target: IO[bytes]) -> None:
 
 def _copy_chunk(fields: Fields, data: bytes, connections: dict[bytes, bytes], target: IO[bytes]) -> bytes:
     """Write a chunk with the index of its messages, note its connections, and return its summary record."""
-    content = data
-    if fields["compression"] != b"none":
-        content = lz4.frame.LZ4FrameDecompressor().decompress(data, _MAX_RECORD_BYTES)
     entries: dict[bytes, list[bytes]] = defaultdict(list)
-    for offset, inner, inner_data in _records(BytesIO(content)):
+    for offset, inner, inner_data in _records(BytesIO(_unpacked(fields, data))):
         if inner["op"] == _CONNECTION:
             connections[inner["conn"]] = _record(inner, inner_data)
         elif inner["op"] == _MESSAGE:
@@ -101,6 +111,16 @@ def _copy_chunk(fields: Fields, data: bytes, connections: dict[bytes, bytes], ta
     return _record(
         summary, b"".join(connection + _U32.pack(len(each)) for connection, each in entries.items())
     )
+
+
+def _unpacked(fields: Fields, data: bytes) -> bytes:
+    (size,) = _U32.unpack(fields["size"])
+    if fields["compression"] != b"none":
+        # One byte more than is due, so that the checksum after the last one is reached.
+        data = lz4.frame.LZ4FrameDecompressor().decompress(data, min(size + 1, _MAX_RECORD_BYTES))
+    if len(data) != size:
+        raise ValueError("The chunk is not of its stated size.")
+    return data
 
 
 def _records(file: IO[bytes]) -> Iterator[tuple[int, Fields, bytes]]:

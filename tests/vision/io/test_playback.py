@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -47,6 +49,15 @@ def test_a_reader_can_stop_early_and_start_again(take):
     frames.close()
     assert time.monotonic() - started < 5
     assert indices(source) == list(range(80))
+
+
+def test_a_program_can_end_in_the_middle_of_a_recording(take, pytestconfig):
+    script = (
+        "import pathlib, sys; from vision.io.sources import open_source;"
+        "frames = iter(open_source(pathlib.Path(sys.argv[1]))); next(frames)"
+    )
+    done = subprocess.run([sys.executable, "-c", script, take], cwd=pytestconfig.rootpath, timeout=60)
+    assert done.returncode == 0
 
 
 @pytest.mark.parametrize("colour_format", ["rgb8", "bgr8"])

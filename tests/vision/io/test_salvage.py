@@ -6,7 +6,7 @@ import lz4.frame
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vision.io.salvage import salvage
+from vision.io.salvage import is_damaged_bag, salvage
 
 
 def sized(data):
@@ -21,7 +21,12 @@ def chunk(second):
     one = struct.pack("<I", 1)
     content = record(b"kind", op=b"\x07", conn=one, topic=b"depth") if second == 0 else b""
     content += record(b"pixels", op=b"\x02", conn=one, time=struct.pack("<II", second, 0))
-    return record(lz4.frame.compress(content), op=b"\x05", compression=b"lz4", size=sized(content)[:4])
+    return record(
+        lz4.frame.compress(content, content_checksum=True),
+        op=b"\x05",
+        compression=b"lz4",
+        size=sized(content)[:4],
+    )
 
 
 START = b"#ROSBAG V2.0\n" + record(b" " * 30, op=b"\x03")
@@ -37,6 +42,13 @@ def mended(data, folder):
 
 def header_field(bag, name, layout):
     return struct.unpack_from(layout, bag, bag.index(name + b"=") + len(name) + 1)[0]
+
+
+def test_one_wrong_pixel_is_noticed(tmp_path):
+    (path := tmp_path / "take.bag").write_bytes(BAG)
+    assert not is_damaged_bag(path)
+    path.write_bytes(BAG.replace(b"pixels", b"pixelz", 1))
+    assert is_damaged_bag(path)
 
 
 def test_whole_chunks_are_kept_and_indexed(tmp_path):
