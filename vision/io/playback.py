@@ -10,7 +10,6 @@ from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from vision.errors import InputError
 from vision.frame import Frame
