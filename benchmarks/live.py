@@ -37,6 +37,12 @@ _NOTE_DRAWS = """() => {
         requestAnimationFrame(() => draws.push([timeS, Date.now() / 1000]));
     }).observe(canvas, { attributeFilter: ["data-time-s"] });
 }"""
+_SEEK = """(timeS) => new Promise((resolve) => {
+    const beganMs = performance.now();
+    const drawn = new MutationObserver(() => resolve(performance.now() - beganMs));
+    drawn.observe(document.querySelector("canvas"), { attributeFilter: ["data-time-s"] });
+    document.querySelector("video").currentTime = timeS;
+})"""
 
 
 class Loop:
@@ -152,6 +158,12 @@ class Bench:
                 f"Memory of the {name}",
                 f"{early_mb:.0f} MB a fifth of the way in, {sizes_mb[-1]:.0f} MB at {minutes:g} min",
             )
+        self.seek(minutes * 60)
+
+    def seek(self, duration_s: float) -> None:
+        self.page.wait_for_selector("#player canvas[data-time-s]", timeout=1000 * (duration_s + PATIENCE_S))
+        waits_ms = [self.page.evaluate(_SEEK, share * duration_s) for share in (0.9, 0.2, 0.6, 0.05, 0.99)]
+        report("Seek to picture and outlines", f"most {max(waits_ms):.0f} ms")
 
 
 def first_answer(folder: Path, cold: bool) -> None:

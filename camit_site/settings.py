@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from urllib.parse import quote
 
 from tzlocal import get_localzone_name
 
@@ -75,7 +76,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
 
 BROKER_FILE = DATA_DIR / "queue.sqlite3"
-CELERY_BROKER_URL = f"sqla+sqlite:///{BROKER_FILE}"
+CELERY_BROKER_URL = f"sqla+sqlite:///{quote(str(BROKER_FILE))}"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 _IMPORT_SHARE = 0.65
 
 
-def execute(run_id: str) -> None:
+def execute(run_id: int) -> None:
     # The broker may deliver twice; only the worker that claims the row goes on.
     if not (run := Run.objects.claim(run_id, worker_name())):
         return
@@ -73,7 +73,6 @@ def _analyse(claim: Claim) -> None:
         report = analysis.finish(warnings)
         with claim.completing(options=report.summary["options"]):
             lifecycle.publish_results(take, analysis.folder, report)
-            lifecycle.start_run(take, Run.Job.REPLAY)
     except Exception:
         analysis.discard()
         raise

@@ -13,7 +13,7 @@ from vision.results import Report
 
 def send(run: Run) -> None:
     """Tell a worker of a queued run. If the message is lost, the sweeper sends another."""
-    transaction.on_commit(lambda: current_app.send_task("camit.work", [str(run.pk)]), robust=True)
+    transaction.on_commit(lambda: current_app.send_task("camit.work", [run.pk]), robust=True)
 
 
 @transaction.atomic
@@ -38,6 +38,20 @@ def resume_recording(take: Take) -> None:
 
 
 @transaction.atomic
+def end_for_analysis(take: Take, warnings: list[str]) -> None:
+    take.set(awaits_frames=False, recording_warnings=warnings)
+    start_run(take, Run.Job.ANALYSE)
+
+
+@transaction.atomic
+def end_with_results(take: Take, warnings: list[str], folder: Path, report: Report) -> None:
+    """For a take that was analysed as it was played."""
+    take.set(awaits_frames=False, recording_warnings=warnings)
+    take.runs.create(job=Run.Job.ANALYSE, state=Run.State.DONE, progress=1, options=report.summary["options"])
+    publish_results(take, folder, report)
+
+
+@transaction.atomic
 def publish_results(take: Take, folder: Path, report: Report) -> None:
     summary = report.summary
     take.set(
@@ -51,6 +65,7 @@ def publish_results(take: Take, folder: Path, report: Report) -> None:
         main_fault=summary["main_fault"] or "",
     )
     transaction.on_commit(lambda: _remove_other_results(folder))
+    start_run(take, Run.Job.REPLAY)
 
 
 def _remove_other_results(folder: Path) -> None:

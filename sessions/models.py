@@ -96,7 +96,7 @@ class RunQuerySet(models.QuerySet["Run"]):
     def active(self) -> Self:
         return self.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING])
 
-    def claim(self, run_id: str, worker: str) -> "Run | None":
+    def claim(self, run_id: int, worker: str) -> "Run | None":
         """The run, for exactly one of those who ask while it is queued."""
         claimed = self.filter(pk=run_id, state=Run.State.QUEUED).update(
             state=Run.State.RUNNING,
@@ -125,7 +125,6 @@ class Run(models.Model):
         FAILED = "failed"
         CANCELLED = "cancelled"
 
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     take = models.ForeignKey(Take, on_delete=models.CASCADE, related_name="runs")
     job = models.CharField(max_length=16, choices=Job)
     state = models.CharField(max_length=16, choices=State, default=State.QUEUED, db_index=True)
@@ -140,7 +139,7 @@ class Run(models.Model):
     objects = RunQuerySet.as_manager()
 
     class Meta:
-        ordering = ["created_at"]
+        ordering = ["id"]
 
     def __str__(self) -> str:
         return f"Run {self.pk} ({self.job})"

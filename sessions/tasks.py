@@ -17,7 +17,7 @@ _SWEEP_EVERY_S = 20
 
 
 @shared_task(name="camit.work")
-def work(run_id: str) -> None:
+def work(run_id: int) -> None:
     execute(run_id)
 
 

@@ -7,7 +7,6 @@ from pathlib import PurePath
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
-from filelock import FileLock
 
 from sessions import lifecycle
 from sessions.models import Run, Take
@@ -18,10 +17,6 @@ from vision.io.sources import SUFFIXES
 MAX_BYTES = 20 * 10**9
 MAX_UNFINISHED = 10
 SPARE_DISK_BYTES = 500 * 10**6
-
-
-class OutOfStep(Exception):
-    """The chunk does not start where the file ends."""
 
 
 @transaction.atomic
@@ -39,6 +34,7 @@ def begin(student: Student, user: User, name: str, size: int, fingerprint: str) 
         "upload_fingerprint": fingerprint,
     }
     if take := unfinished.filter(**this_file).first():
+        _note_progress(take)
         return take
     if unfinished.count() >= MAX_UNFINISHED:
         raise CamitError(f"You have {MAX_UNFINISHED} unfinished uploads. Finish or delete one first.")
@@ -53,12 +49,13 @@ def received_bytes(take: Take) -> int:
     return take.upload_path.stat().st_size if take.state == Take.State.UPLOADING else take.upload_bytes
 
 
-def append(take: Take, offset: int, chunk: bytes) -> None:
-    """Add a chunk, and after the last one hand the take to a worker."""
-    with FileLock(take.folder / "writing.lock"):
-        take.refresh_from_db()
-        if take.state != Take.State.UPLOADING or offset != received_bytes(take):
-            raise OutOfStep
+@transaction.atomic
+def append(take: Take, offset: int, chunk: bytes) -> bool:
+    """Add a chunk, unless it does not start where the file ends. The row's lock keeps out other writers."""
+    take.refresh_from_db(from_queryset=Take.objects.select_for_update())
+    if take.state != Take.State.UPLOADING:
+        return False
+    if in_step := offset == received_bytes(take):
         if offset + len(chunk) > take.upload_bytes:
             raise CamitError("The file is longer than it was said to be.")
         _check_room(len(chunk))
@@ -66,9 +63,15 @@ def append(take: Take, offset: int, chunk: bytes) -> None:
             file.write(chunk)
             file.flush()
             os.fsync(file.fileno())
-        take.set(heard_at=timezone.now())
-        if received_bytes(take) == take.upload_bytes:
-            lifecycle.start_run(take, Run.Job.ANALYSE)
+    _note_progress(take)
+    return in_step
+
+
+def _note_progress(take: Take) -> None:
+    # Asked after every request, as the site may have died between the last chunk and its run.
+    take.set(heard_at=timezone.now())
+    if received_bytes(take) == take.upload_bytes:
+        lifecycle.start_run(take, Run.Job.ANALYSE)
 
 
 def _check_room(size: int) -> None:

@@ -116,7 +116,7 @@ def done_take(new_take, work_off, lesson_packets):
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """One `camit serve` for all the tests that leave it running."""
-    running = Site(tmp_path_factory.mktemp("site"))
+    running = Site(tmp_path_factory.mktemp("site") / "Zoë; 100%20 data")
     yield running
     running.server.stop()
 

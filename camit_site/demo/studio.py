@@ -46,7 +46,7 @@ def create() -> None:
         raise CamitError(
             "somebody on this site signs in as “demo”. Run the demo with another CAMIT_DATA_DIR."
         )
-    user = User.objects.create_user("demo", password=password(), first_name="Demo teacher", simulated=True)
+    user = User.objects.create_user("demo", password=password(), simulated=True)
     for pupil in PUPILS:
         user.students.create(name=pupil.name, simulated=True)
     issue_token(Device(owner=user, name="Simulated pianist", simulated=True))

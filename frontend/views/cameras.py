@@ -10,6 +10,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from frontend.request import Request
+from sessions import lifecycle
 from sessions.live.socket import dismiss_agent
 from students import pairing
 from students.models import Device
@@ -31,6 +32,8 @@ def cameras(request: Request) -> HttpResponse:
 def remove(request: Request, device_id: str) -> HttpResponse:
     device = get_object_or_404(Device.objects.editable_by(request.user), pk=device_id)
     dismiss_agent(device.pk)
+    for take in device.takes.filter(awaits_frames=True):
+        lifecycle.analyse_what_arrived(take)
     device.delete()
     messages.success(request, f"{device.name} can no longer connect. Its takes are kept.")
     return redirect("cameras")

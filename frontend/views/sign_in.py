@@ -22,8 +22,8 @@ class SignInForm(AuthenticationForm):
 class FirstTeacherForm(UserCreationForm):
     class Meta:
         model = User
-        fields = ["first_name", "username"]
-        labels = {"first_name": "Your name", "username": "Sign-in name"}
+        fields = ["username"]
+        labels = {"username": "Sign-in name"}
         help_texts = {"username": "Letters and numbers, with no spaces."}
 
 

@@ -56,7 +56,7 @@ class StudentForm(forms.ModelForm):
     def save(self, commit: bool = True) -> Student:
         if username := self.cleaned_data["username"]:
             account = self.instance.account or User(role=User.Role.STUDENT)
-            account.username, account.first_name = username, self.instance.name
+            account.username = username
             if password := self.cleaned_data["password"]:
                 account.set_password(password)
             account.save()

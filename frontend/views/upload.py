@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 from django import forms
 from django.conf import settings
-from django.http import HttpResponse, JsonResponse
+from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_http_methods
 
@@ -41,12 +41,12 @@ def chunk(request: Request, take_id: str, offset: int) -> HttpResponse:
     takes = Take.objects.visible_to(request.user).filter(made_by=request.user).exclude(upload_name="")
     take = get_object_or_404(takes, pk=take_id)
     try:
-        uploads.append(take, offset, request.body)
-    except uploads.OutOfStep:
-        return _position(take, HTTPStatus.CONFLICT)
+        in_step = uploads.append(take, offset, request.body)
+    except Take.DoesNotExist as error:
+        raise Http404 from error
     except CamitError as error:
         return _refusal(str(error))
-    return _position(take)
+    return _position(take, HTTPStatus.OK if in_step else HTTPStatus.CONFLICT)
 
 
 def _position(take: Take, status: int = HTTPStatus.OK) -> JsonResponse:

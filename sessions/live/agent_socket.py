@@ -28,6 +28,7 @@ from vision.errors import InputError
 
 UNWATCHED_TAKE_S = 60
 """A take whose page was closed ends after this long."""
+_LONGEST_PROBLEM = 300
 _NOT_UNDERSTOOD = "the site did not understand this agent. Install the same version of CAMIT on both."
 _REPLACED = "another agent has connected as this camera."
 
@@ -76,7 +77,7 @@ class AgentSocket(Socket):
             case {"type": "hello", "version": protocol.VERSION, "takes": list(takes), **rest} if not greeted:
                 await self._hello(bool(rest.get("simulated")), takes)
             case {"type": "camera", "problem": str() | None as problem} if greeted:
-                self._camera_problem = problem and problem[:300]
+                self._camera_problem = problem and problem[:_LONGEST_PROBLEM]
                 await self._tell_pages()
             case {"type": "preview"} if between_takes:
                 await self._preview()
@@ -85,8 +86,8 @@ class AgentSocket(Socket):
             case {"type": "behind", "captured": int(captured)} if greeted:
                 if isinstance(self._stream, TakeStream):
                     self._stream.captured = captured
-            case {"type": "close"} if greeted:
-                await self._finish()
+            case {"type": "close", "problem": str() | None as problem} if greeted:
+                await self._finish(problem and problem[:_LONGEST_PROBLEM])
             case _:
                 await self.dismiss({"reason": _NOT_UNDERSTOOD})
 
@@ -121,8 +122,9 @@ class AgentSocket(Socket):
         if take is None:
             return await self.say("refused", reason="the site has no such take")
         if not take.awaits_frames:
-            # The site's last word on it was lost.
-            return await self._sign_off(take)
+            # The site's last word on it was lost. If in doubt, the agent had better keep its copy.
+            doubts = take.recording_warnings
+            return await (self.say("refused", reason=doubts[0]) if doubts else self.say("saved"))
         was_stopped = take.state != Take.State.RECORDING or take.stopped_after_s is not None
         try:
             stream = await in_thread(TakeStream, take)
@@ -147,7 +149,7 @@ class AgentSocket(Socket):
                 view = await asyncio.to_thread(self._stream.receive, packet, bool(self._leases))
         except InputError as error:
             if isinstance(self._stream, TakeStream):
-                await self._finish(f"the take ended early, because a frame could not be read: {error}")
+                await self._finish(f"a frame could not be read, as {error}", whole=False)
             else:
                 self._stream, self._stream_problem = None, f"the camera's frames cannot be read: {error}"
                 await self._tell_pages()
@@ -156,18 +158,12 @@ class AgentSocket(Socket):
             await self.channel_layer.group_send(pages_group(self.device.pk), message)
         await self.say("ack")
 
-    async def _finish(self, warning: str | None = None) -> None:
+    async def _finish(self, problem: str | None, *, whole: bool = True) -> None:
         if isinstance(self._stream, TakeStream):
-            await in_thread(self._stream.finish, warning)
-            await self._sign_off(self._stream.take)
+            await in_thread(self._stream.finish, [f"the take ended early: {problem}"] if problem else [])
             self._stream = self._take = None
+            await (self.say("saved") if whole else self.say("refused", reason=problem))
             await self._tell_pages()
-
-    async def _sign_off(self, take: Take) -> None:
-        if take.recording_warnings:
-            await self.say("refused", reason=take.recording_warnings[0])
-        else:
-            await self.say("saved")
 
     # From the pages, through the channel layer
 

@@ -22,6 +22,8 @@ Message = dict[str, Any]
 WATCH_EVERY_S = 2.0
 WATCH_LASTS_S = 3 * WATCH_EVERY_S
 """Pages and agents may be in different processes, so each knows of the other only by such leases."""
+MAX_WAITING_MESSAGES = 64
+FLOODED = 4429
 REVOKED = "this camera was removed from the site. Pair it again to use it."
 
 
@@ -58,12 +60,22 @@ class Socket(AsyncWebsocketConsumer):
     _beside: asyncio.Task[None] | None = None
 
     async def __call__(self, scope: Message, receive: Callable, send: Callable) -> None:
+        inbox: asyncio.Queue[Message] = asyncio.Queue()
+        taking_in = asyncio.create_task(self._take_in(receive, inbox))
         try:
-            await super().__call__(scope, receive, send)
+            await super().__call__(scope, inbox.get, send)
         finally:
+            taking_in.cancel()
             if self._beside:
                 self._beside.cancel()
             await self.clean_up()
+
+    async def _take_in(self, receive: Callable, inbox: asyncio.Queue[Message]) -> None:
+        """Daphne queues without limit, so a sender that does not wait for its answers is cut off."""
+        while inbox.qsize() < MAX_WAITING_MESSAGES:
+            inbox.put_nowait(await receive())
+        await self.close(FLOODED)
+        inbox.put_nowait({"type": "websocket.disconnect", "code": FLOODED})
 
     async def dispatch(self, message: Message) -> None:
         # The inherited one also visits that shared thread for every message, to close database connections.

@@ -5,12 +5,11 @@ import struct
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
-from django.db import transaction
 from filelock import FileLock
 
 from sessions import lifecycle
 from sessions.analysis import Analysis, Watching
-from sessions.models import Run, Take
+from sessions.models import Take
 from vision.capture.protocol import MAX_TAKE_S
 from vision.errors import InputError
 from vision.frame import Frame
@@ -112,27 +111,16 @@ class TakeStream(Stream):
         skippable = behind > 0 and self.count % _SHOWN_ONE_IN != 0
         return self._analysed(frame, packet, shown and behind < _FAR_BEHIND_FRAMES, skippable)
 
-    def finish(self, warning: str | None = None) -> None:
+    def finish(self, warnings: list[str]) -> None:
         """End the take for good, with its score if this stream saw all of it."""
         self._files.close()
         take, analysis = self.take, self._watching
-        warnings = [warning] if warning else []
-        # If the agent seemed gone for a while, a worker has had the take meanwhile.
-        undisturbed = not take.runs.exists()
-        if not (isinstance(analysis, Analysis) and self.count and undisturbed):
+        # A take has runs already if its agent seemed gone for a while.
+        if isinstance(analysis, Analysis) and self.count and not take.runs.exists():
+            lifecycle.end_with_results(take, warnings, analysis.folder, analysis.finish(warnings))
+        else:
             self.leave()
-            with transaction.atomic():
-                take.set(awaits_frames=False, recording_warnings=warnings)
-                lifecycle.start_run(take, Run.Job.ANALYSE)
-            return
-        report = analysis.finish(warnings)
-        with transaction.atomic():
-            take.set(awaits_frames=False, recording_warnings=warnings)
-            take.runs.create(
-                job=Run.Job.ANALYSE, state=Run.State.DONE, progress=1, options=report.summary["options"]
-            )
-            lifecycle.publish_results(take, analysis.folder, report)
-            lifecycle.start_run(take, Run.Job.REPLAY)
+            lifecycle.end_for_analysis(take, warnings)
 
     def leave(self) -> None:
         """Let go of a take that its agent may come back to."""

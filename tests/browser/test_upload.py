@@ -2,15 +2,15 @@ from playwright.sync_api import expect
 
 
 def test_an_upload_that_is_cut_off_goes_on_and_gets_a_score(page, teacher, lesson_zip):
-    student, offsets, held = teacher.add_student("Amara"), [], []
+    student, offsets = teacher.add_student("Amara"), []
 
     def first_chunk_only(route):
-        return route.continue_() if route.request.url.endswith("/0") else held.append(route)
+        return route.continue_() if route.request.url.endswith("/0") else route.abort()
 
     page.route("**/chunk/*", first_chunk_only)
     page.goto(f"{student}upload/")
-    with page.expect_request(lambda request: "/chunk/" in request.url and not request.url.endswith("/0")):
-        page.set_input_files("[type=file]", lesson_zip)
+    page.set_input_files("[type=file]", lesson_zip)
+    expect(page.get_by_text("Waiting for the site")).to_be_visible()
     page.goto(student)
     page.unroute_all(behavior="ignoreErrors")
     page.get_by_role("link", name="Today").click()
@@ -27,7 +27,8 @@ def test_an_upload_that_is_cut_off_goes_on_and_gets_a_score(page, teacher, lesso
 
 def test_cancelling_an_upload_leaves_no_take(page, teacher, lesson_zip):
     student = teacher.add_student("Ben")
-    page.route("**/chunk/*", lambda route: None)
+    # A chunk that never gets through.
+    page.route("**/chunk/*", lambda route: route.abort())
     page.goto(f"{student}upload/")
     with page.expect_request("**/chunk/0"):
         page.set_input_files("[type=file]", lesson_zip)

@@ -39,6 +39,13 @@ def test_an_upload_goes_on_from_where_it_stopped(begin, put, work_off, lesson_pa
     assert not take.upload_path.exists()
 
 
+def test_an_upload_that_was_whole_when_the_site_died_is_analysed(begin):
+    begin(size=3)
+    Take.objects.get().upload_path.write_bytes(b"123")
+    assert begin(size=3)["offset"] == 3
+    assert Take.objects.get().state == Take.State.ANALYSING
+
+
 def test_another_file_of_the_same_name_and_size_starts_afresh(begin):
     assert begin(fingerprint="one")["url"] != begin(fingerprint="other")["url"]
 

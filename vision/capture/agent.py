@@ -52,7 +52,7 @@ class Agent:
                         )
                     explained = True
                 if time.monotonic() - self._alone_since_s > MAX_ALONE_S:
-                    self._capturer.stop()
+                    self._capturer.stop(f"the site was out of reach for {MAX_ALONE_S // 60} minutes")
                 self._leaving.wait(RECONNECT_S)
         finally:
             self._capturer.close()

@@ -64,9 +64,9 @@ class Capturer:
         self.take = take
         self._orders.set()
 
-    def stop(self) -> None:
+    def stop(self, problem: str | None = None) -> None:
         if take := self.take:
-            take.end()
+            take.end(problem)
 
     def close(self) -> None:
         self.stop()
@@ -90,7 +90,7 @@ class Capturer:
                 # Whatever went wrong, the page must be told, and what was captured must be delivered.
                 if str(error) != self.problem:
                     log.warning("%s", error, exc_info=not isinstance(error, CamitError | OSError))
-                self.stop()
+                self.stop(str(error))
                 self.problem = str(error)
                 self._news.set()
                 self._closed.wait(_RETRY_S)
@@ -120,6 +120,6 @@ class Capturer:
             self.dropped += len(self.previews) == self.previews.maxlen
             self.previews.append((packer, packet))
         elif packer.time_s > MAX_TAKE_S:
-            take.end()
+            take.end(f"a take lasts {MAX_TAKE_S // 3600} hours at most")
         else:
             take.append(packet)

@@ -126,7 +126,7 @@ class Link:
             self._sent += 1
         if ended and self._sent >= count:
             self._stop_reading()
-            self._say("close")
+            self._say("close", problem=take.problem)
 
     def _packets(self, take: SpooledTake, skip: int) -> Generator[bytes, None, None]:
         try:

@@ -17,6 +17,8 @@ class SpooledTake:
     def __init__(self, path: Path) -> None:
         self.id, self.path = path.stem, path
         self.ended = False
+        self.problem: str | None = None
+        """What ended it, if that was not the student or the end of a recording."""
         self._writer = RecordingWriter(path)
         self._lock = threading.Lock()
 
@@ -29,10 +31,11 @@ class SpooledTake:
             if not self.ended:
                 self._writer.append(packet)
 
-    def end(self) -> None:
+    def end(self, problem: str | None = None) -> None:
         with self._lock:
-            self.ended = True
-            self._writer.close()
+            if not self.ended:
+                self.problem, self.ended = problem, True
+                self._writer.close()
 
 
 class Spool:

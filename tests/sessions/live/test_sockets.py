@@ -9,6 +9,7 @@ import pytest
 from websockets import ConnectionClosed, InvalidStatus
 
 from sessions.live.page_socket import WINDOW_VIEWS
+from sessions.live.socket import FLOODED, MAX_WAITING_MESSAGES
 from tests.running_site import PASSWORD, PATIENCE_S, LivePage, Visitor
 from vision.capture.protocol import VERSION
 from vision.io.packets import Encoder, decode
@@ -110,7 +111,7 @@ def test_the_camera_is_on_only_while_watched_and_its_set_up_check_is_not_stored(
 def test_a_page_that_falls_behind_misses_pictures_but_no_cue(rig, lesson_packets):
     agent, _, _ = begin_take(rig)
     agent.send(lesson_packets)
-    agent.say("close")
+    agent.say("close", problem=None)
     rig.page.await_end()
     cues = [reading["cue"]["text"] for reading in rig.page.readings if reading["cue"]]
     assert cues == ["Keep your left wrist up"]
@@ -122,7 +123,7 @@ def test_the_score_is_there_when_the_take_ends(teacher, rig, lesson_packets):
     agent.send(lesson_packets[:30])
     rig.page.socket.send("stop")
     agent.hear("stop")
-    agent.say("close")
+    agent.say("close", problem=None)
     agent.hear("saved")
     assert "out of 100" in teacher.get(take).text
 
@@ -153,7 +154,7 @@ def test_an_interrupted_take_goes_on_from_what_the_site_has(site, rig, lesson_pa
     assert "another agent" in agent.hear("goodbye")["reason"]
     assert successor.open(take_id) == {"type": "opened", "count": 10, "stop": False}
     successor.send(lesson_packets[10:20])
-    successor.say("close")
+    successor.say("close", problem=None)
     successor.hear("saved")
     assert site.summary(take)["frames"] == 20
     assert list(read_packets(site.folder(take) / "recording.camit")) == lesson_packets[:20]
@@ -172,7 +173,7 @@ def test_stop_works_while_the_agent_is_away_and_nothing_after_it_is_kept(site, t
     assert agent.open(take_id)["stop"]
     an_hour_on = Encoder().encode(replace(decode(lesson_packets[1]), time_s=3600))
     agent.send([an_hour_on])
-    agent.say("close")
+    agent.say("close", problem=None)
     agent.hear("saved")
     teacher.await_stage(take)
     assert site.summary(take)["frames"] == 1
@@ -193,6 +194,24 @@ def test_an_agent_cannot_write_into_somebody_elses_take(site, teacher, rig):
     for wanted in (take_id, "../x"):
         intruder.say("open", take=wanted)
         assert "no such take" in intruder.hear("refused")["reason"]
+
+
+def test_an_agent_that_does_not_wait_for_answers_is_cut_off(rig, lesson_packets):
+    agent = rig.connect()
+    agent.say("preview")
+    with pytest.raises(ConnectionClosed) as closed:
+        for _ in range(50 * MAX_WAITING_MESSAGES):
+            agent.socket.send(lesson_packets[0])
+        agent.hear("the end")
+    assert closed.value.rcvd.code == FLOODED
+
+
+def test_a_take_says_why_its_camera_ended_it(teacher, rig, lesson_packets):
+    agent, take, _ = begin_take(rig)
+    agent.send(lesson_packets[:5])
+    agent.say("close", problem="It was unplugged.")
+    agent.hear("saved")
+    assert "The take ended early: It was unplugged." in teacher.get(take).text
 
 
 def test_an_agent_of_another_version_is_told_so(rig):

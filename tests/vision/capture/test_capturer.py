@@ -69,7 +69,7 @@ def test_an_unplugged_camera_ends_the_take_and_is_looked_for_again(camera, captu
     eventually(lambda: take.count)
     camera.plugged_in = False
     assert eventually(lambda: capturer.problem) == "unplugged"
-    assert take.ended
+    assert (take.ended, take.problem) == (True, "unplugged")
     camera.plugged_in = True
     eventually(lambda: capturer.problem is None)
 

@@ -56,7 +56,7 @@ async function upload(file) {
     setText(error.querySelector("span"), failure.message);
     [choose.hidden, sending.hidden, error.hidden] = [false, true, signal.aborted];
     input.value = "";
-    if (signal.aborted && position) await fetch(`${position.url}delete`, { method: "POST", headers, redirect: "manual" });
+    if (signal.aborted && position) await fetch(`${position.url}delete`, { method: "POST", headers });
   }
 }
 
