@@ -8,11 +8,11 @@ drawn. A real camera's exposure and USB transfer, and a real monitor, come on to
 """
 
 import argparse
-import itertools
 import tempfile
 import threading
 import time
 from dataclasses import replace
+from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -60,16 +60,17 @@ class Loop:
 
     def frames(self):
         self.began_s = time.time()
-        for index, frame in enumerate(itertools.cycle(self._frames)):
+        for index, frame in enumerate(cycle(self._frames)):
             yield replace(frame, time_s=index / FPS)
 
 
 class Bench:
     def __init__(self, site: Site, page, folder: Path) -> None:
         self.site, self.page, self.folder = site, page, folder
+        self.processes = site.server.process, psutil.Process()
         self.teacher = site.first_teacher()
         self.student = self.teacher.add_student("Bench")
-        page.set_default_timeout(4 * PATIENCE_S * 1000)
+        page.set_default_timeout(PATIENCE_S * 1000)
         page.goto(site.url)
         page.fill("[name=username]", "clara")
         page.fill("[name=password]", PASSWORD)
@@ -92,11 +93,11 @@ class Bench:
 
     def real_time(self, loop: Loop, seconds: float) -> Path:
         agent = self.start_take(played(loop.frames))
-        processes = self.site.server.process, psutil.Process()
-        before_s = [sum(process.cpu_times()[:2]) for process in processes]
+        before_s = [sum(process.cpu_times()[:2]) for process in self.processes]
         time.sleep(seconds)
         cores = [
-            (sum(each.cpu_times()[:2]) - s) / seconds for each, s in zip(processes, before_s, strict=True)
+            (sum(each.cpu_times()[:2]) - s) / seconds
+            for each, s in zip(self.processes, before_s, strict=True)
         ]
         times_s, shown_s = np.array(self.page.evaluate("draws")).T
         delays_ms = 1000 * (shown_s - loop.began_s - times_s)
@@ -104,7 +105,7 @@ class Bench:
         self.page.evaluate("document.getElementById('go').click()")
         take = self.score()
         report("Stop to score on screen", f"{time.monotonic() - stopped_s:.2f} s")
-        self.teacher.await_stage(take)
+        self.page.wait_for_selector("#player")
         summary = self.site.summary(take)
         report("Stop to replay", f"{time.monotonic() - stopped_s:.1f} s for {summary['duration_s']:.0f} s")
         agent.leave()
@@ -128,35 +129,21 @@ class Bench:
         take = self.score()
         duration_s = self.site.summary(take)["duration_s"]
         report("Upload to score on screen", f"{time.monotonic() - began_s:.1f} s for {duration_s:.0f} s")
-        self.teacher.await_stage(take)
+        self.page.wait_for_selector("#player")
 
     def long_take(self, loop: Loop, minutes: float) -> None:
-        """As fast as the site answers, so that an hour takes less than one."""
-        count, samples = round(minutes * 60 * FPS), []
-
-        def frames():
-            for index, frame in enumerate(itertools.islice(loop.frames(), count)):
-                if index % 100 == 0:
-                    samples.append(
-                        [
-                            each.memory_info().rss / 1e6
-                            for each in (self.site.server.process, psutil.Process())
-                        ]
-                    )
-                    # Keeps the agent from running far ahead of the site, whose memory is what is measured.
-                    time.sleep(0.4)
-                if index == 0:
-                    samples.clear()
-                yield frame
-
-        agent = self.start_take(Feed(frames, rewinds=True))
-        self.page.wait_for_url("**/takes/*/", timeout=minutes * 120_000 + PATIENCE_S * 1000)
+        """As fast as the machine goes, so that an hour takes less than one."""
+        count = round(minutes * 60 * FPS)
+        agent = self.start_take(Feed(lambda: (each for each in islice(loop.frames(), count)), rewinds=True))
+        samples_mb = []
+        while "/takes/" not in self.page.url:
+            samples_mb.append([process.memory_info().rss / 1e6 for process in self.processes])
+            self.page.wait_for_timeout(500)
         agent.leave()
-        for name, sizes_mb in zip(("site", "agent"), np.array(samples).T, strict=True):
-            early_mb = sizes_mb[len(sizes_mb) // 5]
+        for name, sizes_mb in zip(("site", "agent"), np.array(samples_mb).T, strict=True):
+            early_mb, last_mb = sizes_mb[len(sizes_mb) // 5], sizes_mb[-1]
             report(
-                f"Memory of the {name}",
-                f"{early_mb:.0f} MB a fifth of the way in, {sizes_mb[-1]:.0f} MB at {minutes:g} min",
+                f"Memory of the {name}", f"{early_mb:.0f} MB early on, {last_mb:.0f} MB at {minutes:g} min"
             )
         self.seek(minutes * 60)
 
