@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from tests.running_site import Camit
+from tests.running_site import PASSWORD, Camit
 from vision.catalog import ANALYSES
 from vision.io.packets import Encoder
 from vision.simulate.pianist import Passage, perform
@@ -92,3 +92,21 @@ def test_the_page_says_what_is_wrong_with_the_set_up(page, teacher, start_agent,
     agent.stop()
     expect(page.locator("#message")).to_contain_text("The camera isn't connected")
     expect(page.get_by_role("button", name="Start")).to_be_disabled()
+
+
+def test_a_take_outlives_a_restart_of_the_site(page, own_site, start_agent):
+    site = own_site()
+    teacher = site.first_teacher()
+    start_agent(teacher, "--simulate")
+    page.goto(site.url + teacher.live_path(teacher.add_student("Dev")))
+    page.get_by_label("Sign-in name").fill("clara")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator("#timer")).not_to_be_empty()
+    site.server.stop()
+    expect(page.locator("#message")).to_contain_text("lost touch with the site")
+    site.start()
+    expect(page.locator("#curtain")).to_be_hidden()
+    page.get_by_role("button", name="Stop").click()
+    expect(page.locator("#result")).to_contain_text("Good posture for")
