@@ -67,9 +67,11 @@ function render() {
   setText(banner.lastElementChild, detail);
   setPosture(banner, headline === state.cue?.text ? state.cue.label : null);
 
-  setText(timer, takeBeganMs === null ? "" : clock((performance.now() - takeBeganMs) / 1000));
-  setText(go.lastElementChild, take ? "Stop" : "Start");
-  setSymbol(go, take ? "stop" : "play");
+  // A take goes on while the site is out of reach.
+  const running = takeBeganMs !== null;
+  setText(timer, running ? clock((performance.now() - takeBeganMs) / 1000) : "");
+  setText(go.lastElementChild, running ? "Stop" : "Start");
+  setSymbol(go, running ? "stop" : "play");
   // Not `disabled`, which would lose the focus: the space bar starts and stops.
   go.ariaDisabled = String(take ? take.stopping : !state.seeing);
 }
