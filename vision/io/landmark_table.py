@@ -1,0 +1,76 @@
+"""Hand landmark tables: `time_s`, then `{left,right}_{0..20}_{x,y,z}` in pixels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.errors import InputError
+from vision.io.limits import MAX_TIME_S
+from vision.io.tables import Table, parse_table
+
+COLUMNS = {
+    side: [f"{side}_{joint}_{axis}" for joint in range(21) for axis in "xyz"] for side in ("left", "right")
+}
+
+_MAX_PX = 1e6
+_MAX_SHARE = 2
+
+
+@dataclass(frozen=True)
+class LandmarkTable:
+    times_s: NDArray[np.float64]
+    """Shape (n,), as written, never falling."""
+    landmarks: NDArray[np.float32]
+    """Shape (n, 2, 21, 3): the left hand, then the right. A hand that is not seen is NaN throughout."""
+
+
+def parse_landmarks(data: bytes) -> LandmarkTable:
+    """A table may leave out all the columns of one hand."""
+    table = parse_table(data, ["time_s"])
+    if not any(name in table.columns for names in COLUMNS.values() for name in names):
+        raise InputError("it has no hand landmarks: expected columns such as left_0_x or right_0_x")
+    if not table.rows:
+        raise InputError("it has no rows under its header")
+    times_s = _times(table)
+    landmarks = np.stack([_hand(table, names) for names in COLUMNS.values()], axis=1)
+    seen = landmarks[..., :2][np.isfinite(landmarks[..., :2])]
+    # MediaPipe gives shares of the width and the height, which would squash the hand if taken for lengths.
+    if seen.size and abs(seen).max() <= _MAX_SHARE:
+        raise InputError(
+            "its landmarks are not in pixels: multiply x and z by the picture's width, y by its height"
+        )
+    return LandmarkTable(times_s, landmarks)
+
+
+def _times(table: Table) -> NDArray[np.float64]:
+    times_s: list[float] = []
+    for row in table.rows:
+        time_s = table.number(row, "time_s")
+        if not 0 <= time_s <= MAX_TIME_S:
+            cell = table.text(row, "time_s") or "empty"
+            raise InputError(f"line {row.line}: time_s is {cell}: it must be seconds from 0 to {MAX_TIME_S}")
+        if times_s and time_s < times_s[-1]:
+            raise InputError(f"line {row.line}: time runs backwards, from {times_s[-1]:g} to {time_s:g}")
+        times_s.append(time_s)
+    return np.array(times_s)
+
+
+def _hand(table: Table, names: list[str]) -> NDArray[np.float32]:
+    counts = [table.columns.count(name) for name in names]
+    if not any(counts):
+        return np.full((len(table.rows), 21, 3), np.nan, np.float32)
+    for name, count in zip(names, counts, strict=True):
+        if count != 1:
+            raise InputError(f"it has {count} columns named {name}" if count else f"it has no column {name}")
+    values = np.array([[table.number(row, name) for name in names] for row in table.rows])
+    for row, column in np.argwhere(abs(values) > _MAX_PX)[:1]:
+        raise InputError(f"line {table.rows[row].line}: {names[column]} is too large to be in pixels")
+    empty = np.isnan(values).all(axis=0)
+    if empty.any() and not empty.all():
+        raise InputError(
+            f"its column {names[empty.argmax()]} is empty, though the rest of that hand is given"
+        )
+    # Part of a hand cannot be measured, and some programs write zeros for a hand that they did not see.
+    values[np.isnan(values).any(axis=1) | ~values.any(axis=1)] = np.nan
+    return values.reshape(-1, 21, 3).astype(np.float32)
