@@ -1,0 +1,25 @@
+import os
+
+import pytest
+from platformdirs import user_cache_path
+
+from vision.errors import CamitError
+from vision.landmarks.tracker import HandTracker
+from vision.landmarks.weights import weights_folder
+
+
+@pytest.fixture(scope="session")
+def weights():
+    """A folder with the real weights, which are kept between runs."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CAMIT_DATA_DIR", str(user_cache_path("camit-tests", appauthor=False)))
+        try:
+            HandTracker()
+        except CamitError as error:
+            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(str(error))
+        return weights_folder()
+
+
+@pytest.fixture
+def landmark_models(weights, monkeypatch):
+    monkeypatch.setenv("CAMIT_MODELS_DIR", str(weights))
