@@ -10,26 +10,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.errors import InputError
+from vision.io.atomic import replacing
 
 MAX_MODEL_BYTES = 256 * 2**20
 """Unpacked. A model taught on an hour of labels is under a tenth of this."""
 
 
-def write_model(path: Path, kind: str, version: int, arrays: Mapping[str, Any]) -> None:
+def write_model(
+    path: Path, kind: str, version: int, arrays: Mapping[str, Any], compress: bool = True
+) -> None:
     """Write the model whole, or leave the one that is there."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(path.name + ".part")
-    with unfinished.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, kind=kind, version=version, **arrays)
-    unfinished.replace(path)
+    with replacing(path) as unfinished, unfinished.open("wb") as file:
+        (np.savez_compressed if compress else np.savez)(
+            file, allow_pickle=False, kind=kind, version=version, **arrays
+        )
 
 
 def read_model(path: Path, kind: str, version: int) -> dict[str, NDArray]:
     try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
-            if sum(member.file_size for member in archive.zip.infolist()) > MAX_MODEL_BYTES:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_MODEL_BYTES:
                 raise InputError(f"the model is larger than {MAX_MODEL_BYTES // 2**20} MB unpacked")
-            arrays = {name: np.asarray(archive[name]) for name in archive}
+            arrays = {
+                n.removesuffix(".npy"): np.lib.format.read_array(archive.open(n)) for n in archive.namelist()
+            }
         found_kind, found_version = str(arrays.pop("kind")), int(arrays.pop("version").item())
     except OSError as error:
         raise InputError(f"the model cannot be read ({error.strerror or error})") from error

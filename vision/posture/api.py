@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -10,20 +9,22 @@ import numpy as np
 
 from vision.errors import CamitError
 from vision.frame import Frame
-from vision.posture import descriptors
 from vision.posture.analyser import PostureAnalyser
-from vision.posture.categories import BUILT_IN, Category
+from vision.posture.categories import BUILT_IN, UNUSUAL, Category
 from vision.posture.classifier import Classifier
-from vision.posture.crop import COLUMNS, ROWS
-from vision.posture.defaults import POSTURE_MODEL, load_eyes
-from vision.posture.examples import Examples, collect_examples
-from vision.posture.hands import MEASURED
-from vision.posture.trim import PostureTrimmer
+from vision.posture.depth import descriptors
+from vision.posture.depth.crop import COLUMNS, ROWS
+from vision.posture.depth.defaults import POSTURE_MODEL, load_eyes
+from vision.posture.depth.trimmer import PostureTrimmer
+from vision.posture.depth.watcher import DepthWatcher
+from vision.posture.sight import MEASURED
+from vision.posture.teach.examples import Examples, pooled
+from vision.posture.teach.looks import Looks, look_through, refuse_contradictions
 from vision.results import Span
 
 
 def trimmer() -> PostureTrimmer:
-    return PostureTrimmer(load_eyes().forest)
+    return PostureTrimmer(load_eyes())
 
 
 def analyser(
@@ -34,7 +35,7 @@ def analyser(
 ) -> PostureAnalyser:
     """`good` names taught labels that count as good posture. With `masks`, every reading has one."""
     path = model or POSTURE_MODEL
-    classifier = Classifier.load(path, _feature_widths())
+    classifier = load_classifier(path)
     if unknown := sorted(set(good) - set(classifier.labels)):
         raise CamitError(f"the model has no posture {unknown[0]!r}; it has {', '.join(classifier.labels)}")
     options = {
@@ -43,28 +44,32 @@ def analyser(
         "descriptor": classifier.descriptor,
         "good": list(good),
     }
-    categories = [*categories, *(Category(label, label, "fine") for label in good)]
-    return PostureAnalyser(load_eyes(), classifier, categories, options, masks)
+    categories = [UNUSUAL, *categories, *(Category(label, label, "fine") for label in good)]
+    return PostureAnalyser(
+        DepthWatcher(load_eyes(), classifier.descriptor, masks), classifier, categories, options
+    )
+
+
+def looks(frames: Iterable[Frame], descriptor: str = "honv", every_s: float = 0.12) -> Looks:
+    """What teaching needs of one recording's trimmed frames. It can be stored, and made again."""
+    return look_through(DepthWatcher(load_eyes(), descriptor), descriptor, frames, every_s)
 
 
 def examples(frames: Iterable[Frame], spans: Sequence[Span], descriptor: str = "honv") -> Examples:
-    """What `train` learns from, out of one recording's trimmed frames and labels."""
-    built_in = {category.label for category in BUILT_IN}
-    spans = [replace(s, label=s.label.casefold()) if s.label.casefold() in built_in else s for s in spans]
-    return collect_examples(load_eyes(), frames, spans, descriptor)
+    """What `train` learns from, out of one recording's trimmed frames and its labels file."""
+    refuse_contradictions(spans)
+    return Examples.of(looks(frames, descriptor, every_s=0), spans)
 
 
 def train(examples: Sequence[Examples], model: Path, oversampler: str = "smote", seed: int = 0) -> list[str]:
     """Write a model, and return messages about the labels that it had to leave out."""
     # scikit-learn takes a second to import, and nothing else here needs it.
-    from vision.posture.learn import learn
+    from vision.posture.teach.learn import learn
 
-    labels = [label for part in examples for label in part.labels]
-    features = np.array([row for part in examples for row in part.features])
-    descriptor = examples[0].descriptor if examples else "honv"
-    classifier, messages = learn(features, labels, descriptor, MEASURED, oversampler, seed)
+    features, labels, descriptor = pooled(examples)
+    classifier, messages = learn(features, labels.tolist(), descriptor, oversampler, seed)
     classifier.save(model)
-    unseen = sorted({label for part in examples for label in part.named} - set(labels))
+    unseen = sorted({span.label for part in examples for span in part.spans} - set(labels.tolist()))
     return [f"{label!r} was left out: no playing hand was seen in its time" for label in unseen] + messages
 
 
@@ -78,8 +83,9 @@ def warm_up() -> None:
         analyse.feed(trim(shot.frame))
 
 
-def _feature_widths() -> dict[str, int]:
+def load_classifier(path: Path) -> Classifier:
     blank = np.zeros((ROWS, COLUMNS), np.float32)
-    return {
+    widths = {
         name: len(describe(blank, blank)) + MEASURED for name, describe in descriptors.DESCRIPTORS.items()
     }
+    return Classifier.load(path, widths)

@@ -15,6 +15,9 @@ class Category:
     cue_after_s: float = 3.0
 
 
+UNUSUAL = Category("unusual", "Unusual", "fault", "Check your {hand} hand")
+"""What a model that knows only good posture says of anything else."""
+
 BUILT_IN = (
     Category("correct", "Good posture", "fine"),
     Category("low_wrists", "Low wrist", "fault", "Keep your {hand} wrist up"),

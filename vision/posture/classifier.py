@@ -1,13 +1,14 @@
-"""A student's posture model, as it is stored and run. `learn.py` makes one."""
+"""A student's posture model, as it is stored and run. `teach.learn` makes one."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.errors import InputError
 from vision.io.models import read_model, write_model
-from vision.posture.segment.relief import Floats
+from vision.posture.sight import Floats
 
 _KIND, _VERSION = "posture", 1
 _SHARPNESS = 2.0
@@ -36,6 +37,9 @@ class Classifier:
         margins = np.exp(-gaps2) @ self.weights + self.biases
         odds = np.exp(_SHARPNESS * (margins - margins.max(axis=1, keepdims=True)))
         return odds / odds.sum(axis=1, keepdims=True)
+
+    def predict(self, features: Floats) -> NDArray[np.str_]:
+        return np.array(self.labels)[self.chances(features).argmax(axis=1)]
 
     def save(self, path: Path) -> None:
         write_model(path, _KIND, _VERSION, vars(self))

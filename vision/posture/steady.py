@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from vision.posture.segment.relief import Floats
+from vision.posture.sight import Floats
 
 _DOUBT = 0.1
 """A rival must lead by more than this chance to gather any evidence."""

@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.posture.categories import Category
-from vision.posture.hands import SIDES
-from vision.posture.setup_check import PROBLEMS
+from vision.posture.sight import PROBLEMS, SIDES
 from vision.results import Reading, Report, Span
 
 LEAST_JUDGED_S = 1.0

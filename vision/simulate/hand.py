@@ -80,6 +80,8 @@ class Pose:
     thumb_deg: float = 30.0
     tip_lifts: tuple[float, ...] = (0.0,) * 5
     """From thumb to little finger; negative is a pressed key."""
+    fan_deg: float = 0.0
+    """Extra bend of the little finger over the index, as in a grip."""
     lift: float = 0.0
     """Of the whole hand."""
     arm_yaw_deg: float = 0.0
@@ -114,7 +116,11 @@ def build_hand(anatomy: Anatomy, pose: Pose, side: str, x_mm: float, reach_mm: f
     wrist_half = anatomy.wrist_radius * anatomy.wrist_squash
     heel = anatomy.knuckle_radius + anatomy.palm_fullness * max(wrist_half - anatomy.knuckle_radius, 0)
 
-    rows = [capsule(wrist, wrist + 0.25 * palm, *[anatomy.wrist_radius] * 2, part, anatomy.wrist_squash)]
+    rows = [
+        capsule(
+            wrist, wrist + 0.25 * palm, anatomy.wrist_radius, anatomy.wrist_radius, part, anatomy.wrist_squash
+        )
+    ]
     knuckles, tips = [], []
     for finger, place in enumerate((0.5, 1 / 6, -1 / 6, -0.5)):
         knuckle = wrist + palm * (1 - _KNUCKLE_SETBACK[finger] * anatomy.knuckle_setback)
@@ -125,7 +131,7 @@ def build_hand(anatomy: Anatomy, pose: Pose, side: str, x_mm: float, reach_mm: f
             knuckle,
             _heading(pose.yaw_deg + 3 * place * pose.spread_deg),
             anatomy.finger_length * _FINGER_LENGTHS[finger],
-            pose.bend_deg * _FINGER_LENGTHS[finger],
+            pose.bend_deg * _FINGER_LENGTHS[finger] - place * pose.fan_deg,
             0.8 * anatomy.finger_radius + pose.tip_lifts[finger + 1],
         )
         rows += _bones(joints, anatomy.finger_radius * np.array([1.1, 1.0, 0.9, 0.8]), part)
@@ -134,7 +140,8 @@ def build_hand(anatomy: Anatomy, pose: Pose, side: str, x_mm: float, reach_mm: f
     thumb = _thumb(anatomy, pose, wrist + 0.15 * palm + across * 0.55 * anatomy.wrist_radius)
     rows += _bones(thumb, anatomy.finger_radius * np.array([1.65, 1.3, 1.1, 0.95]), part)
     if anatomy.thumb_web:
-        rows.append(capsule(thumb[1], knuckles[0] - 0.25 * palm, *[1.2 * anatomy.finger_radius] * 2, part))
+        web = 1.2 * anatomy.finger_radius
+        rows.append(capsule(thumb[1], knuckles[0] - 0.25 * palm, web, web, part))
 
     pitch = math.radians(pose.arm_pitch_deg)
     back = -_heading(pose.arm_yaw_deg) * math.cos(pitch) + _UP * math.sin(pitch)

@@ -75,7 +75,9 @@ class _Playing:
         lifts = [1.0] * 5
         lifts[self._fingering[int(note + 1) % 64]] += 12 * math.sin(math.pi * phase) ** 2
         lifts[self._fingering[int(note) % 64]] = -10 * min(1, 2 * math.sin(math.pi * phase))
-        pose = Pose(wrist, knuckles, bend, yaw, roll, spread, thumb, tuple(lifts), 0.0, arm_yaw, arm_pitch)
+        pose = Pose(
+            wrist, knuckles, bend, yaw, roll, spread, thumb, tuple(lifts), 0.0, 0.0, arm_yaw, arm_pitch
+        )
         outward_mm = self._scene.anatomy.size * (105 + 20 * drift[9])
         x_mm = outward_mm if self._side == "right" else -outward_mm
         return build_hand(self._scene.anatomy, pose, self._side, x_mm, 42 + 8 * drift[10])

@@ -112,7 +112,7 @@ def _pixel_bounds(
         u = (axes[0, 0] * x + axes[0, 1] * y + axes[0, 2] * z) / depth * lens[0] + lens[2]
         v = (axes[1, 0] * x + axes[1, 1] * y + axes[1, 2] * z) / depth * lens[1] + lens[3]
         u0, u1, v0, v1 = min(u0, u), max(u1, u), min(v0, v), max(v1, v)
-    return max(int(u0), 0), min(int(u1) + 2, width), max(int(v0), 0), min(int(v1) + 2, height)
+    return max(int(u0), 0), min(max(int(u1) + 2, 0), width), max(int(v0), 0), min(int(v1) + 2, height)
 
 
 @njit(cache=True, nogil=True, fastmath=True, inline="always")
@@ -133,17 +133,21 @@ def _draw_boxes(
     for box in boxes:
         low, high = box[0:6:2].copy(), box[1:6:2].copy()
         u0, u1, v0, v1 = _pixel_bounds(low, high, position, axes, lens, depth.shape[1], depth.shape[0])
-        x0, y0, z0 = low - position
-        x1, y1, z1 = high - position
+        x0, y0, z0 = (low - position).astype(np.float32)
+        x1, y1, z1 = (high - position).astype(np.float32)
+        dx, dy, dz = (axes[0] / lens[0]).astype(np.float32)
+        part, one = np.uint8(box[6]), np.float32(1)
         for v in range(v0, v1):
-            for u in range(u0, u1):
-                x, y, z = _ray(axes, lens, u, v)
-                x, y, z = 1 / x, 1 / y, 1 / z
+            ray = _ray(axes, lens, u0, v)
+            rx, ry, rz = np.float32(ray[0]), np.float32(ray[1]), np.float32(ray[2])
+            line, names = depth[v, u0:u1], parts[v, u0:u1]
+            for k in range(len(line)):
+                step = np.float32(k)
+                x, y, z = one / (rx + step * dx), one / (ry + step * dy), one / (rz + step * dz)
                 enter = max(min(x0 * x, x1 * x), min(y0 * y, y1 * y), min(z0 * z, z1 * z))
                 leave = min(max(x0 * x, x1 * x), max(y0 * y, y1 * y), max(z0 * z, z1 * z))
-                if 0 < enter < min(leave, depth[v, u]):
-                    depth[v, u] = enter
-                    parts[v, u] = box[6]
+                hit = (enter > 0) & (enter < leave) & (enter < line[k])
+                line[k], names[k] = (enter if hit else line[k]), (part if hit else names[k])
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

@@ -73,6 +73,23 @@ def random_table(rng: Generator) -> Room:
     return Room([top, *boxes, *_floor(rng)], capsules, [])
 
 
+def random_jumble(rng: Generator) -> Room:
+    """A corner of any room: furniture and things, with no instrument."""
+    boxes, capsules = _floor(rng), []
+    for level in rng.uniform(-350, 60, 5):
+        x, y, width, length = *rng.uniform(-600, 200, 2), *rng.uniform(30, 700, 2)
+        things = _clutter(rng, -400, 400, level)
+        boxes += [(x, x + width, y, y + length, level - rng.uniform(20, 400), level, Part.OTHER), *things[0]]
+        capsules += things[1]
+    return Room(boxes, capsules, [])
+
+
+def thing_at(place: Floats, rng: Generator) -> Row:
+    """Something small that fingers might hold."""
+    start, radius = place + rng.normal(0, [15, 15, 4]), rng.uniform(7, 24)
+    return capsule(start, start + rng.normal(0, [22, 22, 4]), radius, radius, Part.OTHER, rng.uniform(0.6, 1))
+
+
 def _floor(rng: Generator) -> list[Row]:
     u = rng.uniform
     floor, seat = -u(600, 800), -u(200, 300)

@@ -1,5 +1,6 @@
 """A person, a room and a camera, and the pictures taken of them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from vision.frame import Frame
 from vision.simulate.hand import Anatomy, Hand
 from vision.simulate.postures import Habit
 from vision.simulate.render import Canvas, Part, View, render
-from vision.simulate.room import Body, Room, random_piano, random_table
+from vision.simulate.room import Body, Room, random_piano
 from vision.simulate.sensor import Sensor, random_camera
 
 
@@ -47,7 +48,7 @@ class Scene:
         cls,
         rng: Generator,
         picture: tuple[int, int] = (640, 480),
-        table: bool = False,
+        furnish: Callable[[Generator], Room] = random_piano,
         turn_deg: float | None = None,
         aim_error_mm: float = 40,
     ) -> "Scene":
@@ -60,11 +61,11 @@ class Scene:
         view = View.aimed(
             camera, target, distance_mm, u(0, 35), u(0, 360), turn if turn_deg is None else turn_deg
         )
-        room = random_table(rng) if table else random_piano(rng)
+        room = furnish(rng)
         body = Body.random(rng, anatomy.size, 0)
         # Nobody mounts a camera inside the piano or behind the player's head.
         while _blocked(view, room.boxes, []):
-            room = random_table(rng) if table else random_piano(rng)
+            room = furnish(rng)
         for _ in range(8):
             if _blocked(view, [], body.capsules([])):
                 body = replace(body, lean_mm=body.lean_mm - 50)

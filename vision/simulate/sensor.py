@@ -48,7 +48,7 @@ class Sensor:
             grain_mm=rng.uniform(0, 0.6) if stereo else 2.5 * rng.random() ** 2,
             ripple_mm=rng.uniform(0.3, 2.0) if stereo else rng.uniform(0, 1.0),
             wave_mm=rng.uniform(0, 2.2) if stereo else rng.uniform(0, 0.8),
-            blur_px=(rng.uniform(1, 6) if stereo else rng.choice([0, rng.uniform(0, 2.5)])) / mm_per_px,
+            blur_px=(rng.uniform(1, 7.5) if stereo else rng.choice([0, rng.uniform(0, 2.5)])) / mm_per_px,
             baseline_mm=rng.choice([0, 1, 1, -1]) * rng.uniform(10, 55),
             step_mm=rng.uniform(6, 25),
             edge_loss=rng.choice([0, rng.random(), rng.random(), 1]),
@@ -73,7 +73,7 @@ class Sensor:
             far = depth > near + 90
             weight = (~far).astype(np.float32)
             blurred = cv2.GaussianBlur(depth * weight, (0, 0), self.blur_px)
-            blurred /= cv2.GaussianBlur(weight, (0, 0), self.blur_px) + 1e-9
+            blurred = blurred / (cv2.GaussianBlur(weight, (0, 0), self.blur_px) + 1e-9)
             depth = np.where(far | (np.abs(blurred - depth) > 45), depth, blurred)
         loss = np.full(len(Part), self.patch_loss)
         loss[Part.BLACK_KEY] = max(self.patch_loss, self.black_key_loss)

@@ -1,0 +1,1 @@
+"""Posture as a depth camera overhead sees it."""

@@ -1,0 +1,1 @@
+"""Teaching by example, whatever the camera: learning from labels, and choosing what to ask."""
