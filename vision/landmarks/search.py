@@ -56,13 +56,18 @@ class Search:
         for arm in (0, 1):
             if body and body.shows_wrist(arm) and all(body.arm_of(hand) != arm for hand in known):
                 yield body.hand_crop(arm)
-        for window in self._windows(rgb, near):
+        turn = next(self._rounds)
+        for window in self._windows(rgb, near, turn):
             palms = [p for p in self._detect(rgb, window) if not any(hand.has_palm(p) for hand in known)]
             yield from map(palm_crop, palms[:_PALMS_TRIED])
+        if known and not body:
+            # From the side, the detector takes two hands for one. The other lies next to it, much alike.
+            crop = known[0].crop
+            beside = crop.centre + (0.35j, -0.35j)[turn % 2] * crop.up * crop.side_px
+            yield Crop(beside, 1.2 * crop.side_px, crop.up)
 
-    def _windows(self, rgb: Picture, near: Crop | None) -> Iterator[Crop]:
+    def _windows(self, rgb: Picture, near: Crop | None, turn: int) -> Iterator[Crop]:
         # The detector misses a hand at one turn and finds it at the next, so rounds differ.
-        turn = next(self._rounds)
         whole = Crop.whole(rgb, _UPS[turn % 4])
         # It also sees only 192 pixels, in which a distant hand is a speck, so each round has a close-up.
         if near and turn % 3 != 2 and 4 * near.side_px < whole.side_px:

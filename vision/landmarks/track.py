@@ -19,6 +19,7 @@ _FAR_COST = 1 + 2 * np.hypot(*np.meshgrid(_STEPS, _STEPS))
 _MEMORY_LOOKS = 10
 _ARM_WEIGHT = 0.5
 _CLEAR_LEAN = 0.75
+_MAX_SIZE_RATIO = 3.5
 
 
 @dataclass(eq=False)
@@ -80,8 +81,13 @@ def by_side(seen: list[Track], lost: list[Track]) -> tuple[Track | None, Track |
 
 
 def stranger(seen: list[Track]) -> Track | None:
-    """Of two plain left hands or two plain right hands, the one less likely to be the player's."""
-    leans = [track.lean for track in seen]
-    if len(seen) == 2 and (min(leans) > _CLEAR_LEAN or max(leans) < -_CLEAR_LEAN):
-        return min(reversed(seen), key=lambda track: track.arm is not None)
+    """Of two hands that cannot be a pair, the one less likely to be the player's. The older comes first."""
+    if len(seen) < 2:
+        return None
+    smaller, larger = sorted(seen, key=lambda track: track.crop.side_px)
+    if larger.crop.side_px > _MAX_SIZE_RATIO * smaller.crop.side_px:
+        return smaller if smaller.arm is None else larger
+    old, new = seen
+    if min(old.lean, new.lean) > _CLEAR_LEAN or max(old.lean, new.lean) < -_CLEAR_LEAN:
+        return min(new, old, key=lambda track: (track.arm is not None, track.hand.presence >= 0.8))
     return None

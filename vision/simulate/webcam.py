@@ -17,7 +17,7 @@ from vision.simulate.scene import Scene
 Viewpoint = Literal["above", "left", "right"]
 
 # Distance in mm, then the tilt, lean and turn of `View.aimed`.
-_CAMERAS = {"above": (620, 8, 90, 0), "left": (560, 52, 170, -100), "right": (560, 52, 10, 100)}
+_CAMERAS = {"above": (620, 8, 90, 0), "left": (560, 64, 185, -90), "right": (560, 64, -5, 90)}
 _TARGET_MM = np.array([0.0, -50.0, 30.0])
 _LIGHT = np.array([-0.3, -0.5, -0.81])
 _NAIL = max(Part) + 1
