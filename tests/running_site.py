@@ -161,6 +161,14 @@ class Visitor:
             url, origin=origin or self.site.url, additional_headers={"Cookie": cookies}, proxy=None
         )
 
+    def play_through(self, student):
+        """Press Start, and wait until the recording that the newest camera plays has ended the take."""
+        with self.page_socket(self.live_path(student)) as socket:
+            page = LivePage(socket)
+            take = page.start()
+            page.await_end()
+        return take
+
     def upload(self, student, path):
         data = path.read_bytes()
         position = self.submit(f"{student}upload/", name=path.name, size=len(data), fingerprint="1").json()

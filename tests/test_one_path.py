@@ -1,13 +1,10 @@
-from tests.running_site import Camit, LivePage
+from tests.running_site import Camit
 
 
 def test_socket_task_and_command_line_agree(site, teacher, start_agent, lesson_zip, tmp_path):
     student = teacher.add_student("Amara")
     start_agent(teacher, "--play", lesson_zip)
-    with teacher.page_socket(teacher.live_path(student)) as socket:
-        page = LivePage(socket)
-        live = page.start()
-        page.await_end()
+    live = teacher.play_through(student)
     uploaded = teacher.upload(student, lesson_zip)
     command = Camit(tmp_path, "analyse", "posture", lesson_zip, "--out", tmp_path / "out")
     assert command.wait() == 0, command.output

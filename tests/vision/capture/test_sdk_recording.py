@@ -1,4 +1,3 @@
-from tests.running_site import LivePage
 from tests.vision.io.software_camera import record
 
 
@@ -8,10 +7,7 @@ def test_what_the_sdk_recorded_is_a_take_with_a_replay_whether_played_or_uploade
     recording = record(tmp_path, [index / 30 for index in range(40)])
     student = teacher.add_student("Amara")
     start_agent(teacher, "--play", recording)
-    with teacher.page_socket(teacher.live_path(student)) as socket:
-        page = LivePage(socket)
-        played = page.start()
-        page.await_end()
+    played = teacher.play_through(student)
     for take in (played, teacher.upload(student, recording)):
         teacher.await_stage(take)
         assert site.summary(take)["frames"] == 40
