@@ -51,7 +51,8 @@ def test_both_hands_are_followed_on_their_sides(viewpoint):
     for still, hands in zip(stills(viewpoint)[2:], looks[2:], strict=True):
         for side in SIDES:
             assert (hands[side].shape, hands[side].dtype) == ((21, 3), np.float32)
-            assert error_px(hands[side], still.joints_px[side]) < NEAR_PX
+            wrist, _, _, middle_tip, *_ = joints_px = still.joints_px[side]
+            assert error_px(hands[side], joints_px) < 0.15 * np.linalg.norm(middle_tip - wrist)
         assert hands.elbows == {"left": None, "right": None}
 
 
