@@ -17,7 +17,7 @@ from benchmarks.scores import (
     print_confusion,
     print_table,
 )
-from vision.frame import Frame
+from vision.frame import DepthFrame
 from vision.io.sources import open_source
 from vision.posture import api
 from vision.posture.sight import SIDES
@@ -30,7 +30,7 @@ from vision.simulate.stills import still
 _UNSEEN = 2_000_000
 
 
-def alone(frame: Frame) -> Reading:
+def alone(frame: DepthFrame) -> Reading:
     """What is made of a frame with no past."""
     return api.analyser(masks=True).feed(api.trimmer()(frame))
 

@@ -8,7 +8,7 @@ from numba import njit
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.svm import SVC
 
-from vision.frame import Frame
+from vision.frame import DepthFrame
 from vision.posture.depth.descriptors import honv
 from vision.posture.depth.segment.features import depth_context_offsets
 from vision.posture.sight import SIDES
@@ -35,7 +35,7 @@ class Baseline:
         hands = [(s.postures[side], d) for s in shots for side, d in _describe(s.frame, s.mask).items()]
         self._svm = SVC(C=10, gamma=0.01).fit([d for _, d in hands], [posture for posture, _ in hands])
 
-    def verdicts(self, frame: Frame) -> dict[str, str]:
+    def verdicts(self, frame: DepthFrame) -> dict[str, str]:
         pixels = np.argwhere(frame.depth > 0)
         mask = np.zeros(frame.depth.shape, np.uint8)
         mask[frame.depth > 0] = self._forest.predict(
@@ -44,11 +44,11 @@ class Baseline:
         return {side: self._svm.predict([shape])[0] for side, shape in _describe(frame, mask).items()}
 
 
-def _depth_mm(frame: Frame) -> np.ndarray:
+def _depth_mm(frame: DepthFrame) -> np.ndarray:
     return frame.depth * np.float32(1000 * frame.camera.depth_unit_m)
 
 
-def _describe(frame: Frame, mask: np.ndarray) -> dict[str, np.ndarray]:
+def _describe(frame: DepthFrame, mask: np.ndarray) -> dict[str, np.ndarray]:
     shapes = {}
     for label, side in enumerate(SIDES, 1):
         hand = (mask == label) & (frame.depth > 0)

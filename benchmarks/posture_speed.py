@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks import takes
 from benchmarks.posture_baseline import Baseline
 from benchmarks.scores import print_table
-from vision.frame import Frame
+from vision.frame import DepthFrame
 from vision.io.packets import Encoder
 from vision.io.sources import open_source
 from vision.posture import api
@@ -27,7 +27,7 @@ from vision.simulate.pianist import Passage, perform
 _UNSEEN = 3_000_000
 
 
-def cpu_ms(work: Callable[[Frame], object], frames: Iterable[Frame]) -> np.ndarray:
+def cpu_ms(work: Callable[[DepthFrame], object], frames: Iterable[DepthFrame]) -> np.ndarray:
     times = []
     for frame in frames:
         started = time.process_time()
@@ -36,12 +36,12 @@ def cpu_ms(work: Callable[[Frame], object], frames: Iterable[Frame]) -> np.ndarr
     return np.array(times)
 
 
-def looped(frames: list[Frame], count: int) -> Iterable[Frame]:
+def looped(frames: list[DepthFrame], count: int) -> Iterable[DepthFrame]:
     """Forwards and backwards through the frames, as a 30 fps take."""
     return (replace(f, time_s=i / 30) for i, f in enumerate(islice(cycle(frames + frames[::-1]), count)))
 
 
-def side_by_side(name: str, frames: list[Frame], baseline: Baseline) -> list[object]:
+def side_by_side(name: str, frames: list[DepthFrame], baseline: Baseline) -> list[object]:
     """Twenty seconds of playing, surveys and all, against the baseline on every tenth of the frames."""
     trim, analyser, encoder = api.trimmer(), api.analyser(), Encoder()
     ours = cpu_ms(lambda frame: analyser.feed(trim(frame)), looped(frames, 600))
@@ -84,7 +84,7 @@ def frame_to_verdict(count: int, data: Path | None) -> None:
     for name in ("hand_on_table", "piano_one_frame") if data else ():
         rows.append(side_by_side(name, list(open_source(data / "depth" / name)), baseline))
     header = ["640x480", "distance, unit", "valid", "baseline ms", "ours ms", "p95", "ratio", "depth MB/min"]
-    print_table("Frame to verdict, CPU time", header, rows)
+    print_table("DepthFrame to verdict, CPU time", header, rows)
 
 
 def training() -> None:

@@ -29,7 +29,7 @@ from vision.simulate.pianist import Passage
 _UNSEEN = 5_000_000
 _BATCH, _MOST, _GOAL, _FPS = 5, 150, 0.95, 15
 _PASSAGES = ["correct"] * 52 + ["low_wrists"] * 6 + ["flat_hands"] * 2
-"""Of three seconds each, for one student's two hands. The paper's children had 74%, 21% and 4% between them."""
+"""Three seconds each, of either hand: 13% faults. The paper's children had 16%, 26%, 60% and 5%."""
 
 Pool = Sequence[tuple[Looks, list[Span]]]
 Chooser = Callable[[Pool, Classifier | None], list[Question]]

@@ -7,7 +7,7 @@ from sklearn.metrics import confusion_matrix
 
 from vision.results import Report, Span
 
-DEPTH_SETTLING_S = 0.3
+DEPTH_SETTLING_S, LANDMARK_SETTLING_S = 0.3, 1.5
 
 
 def mask_f1(found: np.ndarray, truth: np.ndarray, scored: np.ndarray, label: int) -> float:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TextIO
 
-from vision.frame import Frame
+from vision.frame import DepthFrame, Frame
 from vision.results import Reading, Value
 
 VERSION = 1
@@ -23,7 +23,7 @@ class Describer:
     def describe(self, frame: Frame, reading: Reading) -> str:
         description = {
             "time_s": reading.time_s,
-            "size": [frame.camera.width, frame.camera.height],
+            "size": frame.size,
             "turn": self._quarter_turns(frame),
             "values": {name: _brief(value) for name, value in reading.values.items()},
             "marks": [vars(mark) for mark in reading.marks],
@@ -33,7 +33,7 @@ class Describer:
 
     def _quarter_turns(self, frame: Frame) -> int:
         """Clockwise, to put the player at the bottom, where the left hand is on the left."""
-        if frame.surface:
+        if isinstance(frame, DepthFrame) and frame.surface:
             x, y, _ = frame.surface.forward
             wanted = math.atan2(-x, -y) / (math.pi / 2)
             # Well past half-way, so that a camera mounted at 45 degrees does not flip the view to and fro.

@@ -16,6 +16,8 @@ from vision.catalog import ANALYSES
 from vision.io.packets import Encoder
 from vision.simulate.pianist import Passage, perform
 
+pytest_plugins = ["tests.landmark_weights"]
+
 FPS = 15
 
 

@@ -10,7 +10,7 @@ from vision.posture import api as posture
 
 @dataclass(frozen=True)
 class Analysis:
-    trimmer: Callable[[], Trimmer]
+    trimmer: Callable[..., Trimmer]
     analyser: Callable[..., Analyser]
     examples: Callable[..., Any]
     """From one recording's trimmed frames and its labels, to what `train` takes a list of."""

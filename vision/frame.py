@@ -1,5 +1,6 @@
 """What every input becomes: timed frames."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,8 +47,8 @@ class Detail:
 
 
 @dataclass(frozen=True)
-class Frame:
-    """One moment of a recording."""
+class DepthFrame:
+    """One moment of a depth camera's recording."""
 
     time_s: float
     """Capture time, from the recording's first frame."""
@@ -60,3 +61,47 @@ class Frame:
     """Set on trimmed frames, and only on them."""
     surface: Surface | None = None
     """What the trimmer found, if anything."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.camera.width, self.camera.height
+
+    @property
+    def trimmed(self) -> bool:
+        return self.detail is not None
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    """What one look at a colour picture found. The left hand comes first, and NaN is not seen."""
+
+    joints_px: NDArray[np.float32]
+    """Shape (2, 21, 3), in MediaPipe's order: x, y, and depth behind the wrist."""
+    elbows_px: NDArray[np.float32]
+    """Shape (2, 2)."""
+    brightness: float
+    """Of the picture's lighter parts, 0-1; NaN for a table."""
+
+
+@dataclass(frozen=True)
+class ColourFrame:
+    """One moment of an ordinary video, or one row of a table made from one."""
+
+    time_s: float
+    size: tuple[int, int]
+    """Width and height; (0, 0) for a table."""
+    picture: Callable[[], NDArray[np.uint8]] | None = None
+    """Gives RGB, perhaps at a smaller size. It is called only for the frames that somebody looks at."""
+    trimmed: bool = False
+    landmarks: Landmarks | None = None
+    """Set on those trimmed frames that were looked at."""
+
+
+Frame = DepthFrame | ColourFrame
+
+
+def colour_of(frame: Frame) -> Callable[[], NDArray[np.uint8]] | None:
+    """What gives the frame's colour picture, if it has one."""
+    if isinstance(frame, ColourFrame):
+        return frame.picture
+    return None if frame.colour is None else frame.colour.view

@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
             # A bad model would fail every other input too.
             raise InputError(f"{args.model or 'the built-in model'}: {error}") from error
         with batch.attempt(path):
-            _analyse(batch, path, analysis.trimmer(), analyser, args.out / name)
+            _analyse(batch, path, analysis.trimmer(mirrored=args.mirrored), analyser, args.out / name)
     return batch.exit_status
 
 

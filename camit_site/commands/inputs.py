@@ -20,8 +20,9 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     # Not read from the catalog, whose imports would slow down `--help`.
     parser.add_argument("kind", choices=["posture"], help="which analysis")
     parser.add_argument(
-        "inputs", nargs="+", type=Path, metavar="INPUT", help="a frame folder, .zip, .bag, .db3 or .camit"
+        "inputs", nargs="+", type=Path, metavar="INPUT", help="a depth recording, a video or a landmark table"
     )
+    parser.add_argument("--mirrored", action="store_true", help="the videos were stored as in a mirror")
 
 
 class Batch:

@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     for path in args.inputs:
         with batch.attempt(path):
             warnings: list[str] = []
-            frames = batch.frames(path, analysis.trimmer(), warnings)
+            frames = batch.frames(path, analysis.trimmer(mirrored=args.mirrored), warnings)
             examples.append(analysis.examples(frames, _spans(path, spelling), descriptor=args.descriptor))
             for warning in warnings:
                 print(f"{path}: {warning}")

@@ -37,7 +37,9 @@ def posture(label: str) -> SafeString:
 
 @register.simple_tag
 def postures_json() -> SafeString:
-    postures = {each.label: {"name": each.name, "symbol": _SYMBOLS[each.label]} for each in BUILT_IN}
+    postures = {
+        each.label: {"name": each.name, "symbol": _SYMBOLS.get(each.label, "alert")} for each in BUILT_IN
+    }
     return json_script(postures, "postures")
 
 

@@ -144,7 +144,7 @@ def test_training_goes_on_past_an_input_without_labels(take, tmp_path, capfd):
     assert (tmp_path / "anna.npz").exists()
 
 
-@pytest.mark.parametrize("rows", ["", "0,2,left,correct\n", "0,2,foot,correct\n", "0,soon,left,correct\n"])
+@pytest.mark.parametrize("rows", ["", "0,2,left,low_wrists\n", "0,2,foot,correct\n", "0,soon,left,correct\n"])
 def test_labels_that_teach_nothing_get_one_line_and_leave_the_old_model(take, tmp_path, capfd, rows):
     (take / "labels.csv").write_text("start_s,end_s,track,label\n" + rows)
     (tmp_path / "anna.npz").write_text("old")

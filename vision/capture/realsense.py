@@ -5,14 +5,14 @@ from contextlib import suppress
 from typing import Any
 
 from vision.errors import CamitError
-from vision.frame import Frame
+from vision.frame import DepthFrame
 from vision.io.realsense import Capture, Converter, find_streams, load_sdk, sdk_message
 
 _WIDTH, _HEIGHT, _FPS = 640, 480, 30
 _PATIENCE_MS = 5000
 
 
-def camera_frames(context: Any | None = None) -> Generator[Frame, None, None]:
+def camera_frames(context: Any | None = None) -> Generator[DepthFrame, None, None]:
     """Untrimmed frames from the first depth camera, until the generator is closed, which frees the camera.
 
     A reader that falls behind misses frames, and the rest keep their true times. `context` is the SDK's

@@ -1,4 +1,4 @@
-"""Frame folders, as they are or zipped: `camera.json`, `depth/000000.png`... and perhaps `colour/`."""
+"""DepthFrame folders, as they are or zipped: `camera.json`, `depth/000000.png`... and perhaps `colour/`."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, TypeVar
 
 from vision.errors import InputError
-from vision.frame import Camera, Frame
+from vision.frame import Camera, DepthFrame
 from vision.io import images
 from vision.io.limits import check_camera
 from vision.io.source import Source
@@ -110,7 +110,7 @@ class FolderSource(Source):
         if missing := max(self._depths) - min(self._depths) + 1 - len(self._depths):
             self._warn(f"Frames missing from the numbering: {missing}. The others keep their true times.")
 
-    def _frames(self) -> Generator[Frame, None, None]:
+    def _frames(self) -> Generator[DepthFrame, None, None]:
         first = min(self._depths)
         with open_files(self._path) as files:
             for done, (number, name) in enumerate(sorted(self._depths.items()), 1):
@@ -122,7 +122,7 @@ class FolderSource(Source):
                     except InputError:
                         self._warn("Some colour pictures cannot be read and were left out.")
                 self.progress = done / len(self._depths)
-                yield Frame((number - first) / self._fps, self._camera, depth, colour)
+                yield DepthFrame((number - first) / self._fps, self._camera, depth, colour)
 
 
 def _numbered(files: Files, folder_prefix: str) -> dict[int, str]:
@@ -156,7 +156,7 @@ def _parse_camera(data: bytes) -> tuple[Camera, float]:
     return check_camera(Camera(int(width), int(height), *lens)), fps
 
 
-def write_folder(path: Path, frames: Iterable[Frame], fps: float) -> None:
+def write_folder(path: Path, frames: Iterable[DepthFrame], fps: float) -> None:
     """Write a frame folder. Frames are numbered by their times, so a gap in time is a gap in numbers."""
     (path / "depth").mkdir(parents=True, exist_ok=True)
     last = -1

@@ -16,10 +16,9 @@ from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
 from vision.errors import InputError
-from vision.io.limits import MAX_TIME_S
+from vision.io.limits import MAX_TIME_S, MAX_VIDEO_SIDE_PX
 from vision.io.source import TruncatedError
 
-MAX_VIDEO_SIDE_PX = 8192
 MAX_VIDEO_PIXELS = 8192 * 4352
 
 _USUAL_STEP_S = 1 / 30
@@ -123,7 +122,7 @@ class Footage:
         if display is None:
             raise InputError("none of its pictures can be decoded")
         if damage:
-            raise TruncatedError(f"read up to {last.time_s:.2f} s: {damage}")
+            raise TruncatedError(f"readable up to {last.time_s:.2f} s: {damage}")
         self.progress = 1.0
 
     def _decode(self, container: InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame | str]:

@@ -6,14 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.errors import InputError
-from vision.io.limits import MAX_TIME_S
+from vision.io.limits import MAX_LANDMARK_PX, MAX_TIME_S
 from vision.io.tables import Table, parse_table
 
 COLUMNS = {
     side: [f"{side}_{joint}_{axis}" for joint in range(21) for axis in "xyz"] for side in ("left", "right")
 }
 
-_MAX_PX = 1e6
 _MAX_SHARE = 2
 
 
@@ -64,7 +63,7 @@ def _hand(table: Table, names: list[str]) -> NDArray[np.float32]:
         if count != 1:
             raise InputError(f"it has {count} columns named {name}" if count else f"it has no column {name}")
     values = np.array([[table.number(row, name) for name in names] for row in table.rows])
-    for row, column in np.argwhere(abs(values) > _MAX_PX)[:1]:
+    for row, column in np.argwhere(abs(values) > MAX_LANDMARK_PX)[:1]:
         raise InputError(f"line {table.rows[row].line}: {names[column]} is too large to be in pixels")
     empty = np.isnan(values).all(axis=0)
     if empty.any() and not empty.all():

@@ -3,17 +3,19 @@
 import math
 import struct
 import zlib
+from collections.abc import Callable
 from dataclasses import astuple
+from functools import partial
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from vision.errors import InputError
-from vision.frame import Camera, Frame, Surface
+from vision.frame import Camera, ColourFrame, DepthFrame, Frame, Landmarks, Surface, colour_of
 from vision.io import images
 from vision.io.depth_codec import pack_depth, unpack_depth
-from vision.io.limits import check_camera, check_time
+from vision.io.limits import MAX_LANDMARK_PX, MAX_VIDEO_SIDE_PX, check_camera, check_time
 
 MAGIC = b"CAMIT"
 VERSION = 1
@@ -24,6 +26,9 @@ HEADER = struct.Struct("<5sBII")
 
 _PART = struct.Struct("<cI")
 _TIME, _CAMERA, _DEPTH, _SURFACE, _COLOUR = b"T", b"K", b"D", b"S", b"C"
+_VIEW, _LANDMARKS = b"V", b"L"
+_VIEW_FIELDS = struct.Struct("<HH?")
+_LANDMARK_FIELDS = struct.Struct("<131f")
 _TIME_FIELDS = struct.Struct("<d")
 _CAMERA_FIELDS = struct.Struct("<HH5d")
 _SURFACE_FIELDS = struct.Struct("<7d")
@@ -45,24 +50,16 @@ class Encoder:
 
     def encode(self, frame: Frame) -> bytes:
         """Everything but the colour comes back from `decode` exactly."""
-        if frame.detail is None:
+        if not frame.trimmed:
             raise ValueError("Only trimmed frames can be encoded.")
-        camera = check_camera(frame.camera)
-        if frame.depth.shape != (camera.height, camera.width):
-            raise ValueError("The frame's depth is not the size of its camera.")
-        parts = {
-            _TIME: _TIME_FIELDS.pack(check_time(frame.time_s)),
-            _CAMERA: _CAMERA_FIELDS.pack(*astuple(camera)),
-            _DEPTH: pack_depth(frame.depth, frame.detail),
-        }
-        if surface := frame.surface:
-            parts[_SURFACE] = _SURFACE_FIELDS.pack(*surface.up, *surface.forward, surface.camera_height_mm)
-        if frame.colour is not None and (colour := self._rationed(frame.colour, frame.time_s)):
+        parts = {_TIME: _TIME_FIELDS.pack(check_time(frame.time_s))}
+        parts |= _depth_parts(frame) if isinstance(frame, DepthFrame) else _view_parts(frame)
+        if (picture := colour_of(frame)) and (colour := self._rationed(picture, frame.time_s)):
             parts[_COLOUR] = colour
         body = b"".join(_PART.pack(tag, len(data)) + data for tag, data in parts.items())
         return HEADER.pack(MAGIC, VERSION, _check_length(HEADER.size + len(body)), zlib.crc32(body)) + body
 
-    def _rationed(self, rgb: NDArray[np.uint8], time_s: float) -> bytes | None:
+    def _rationed(self, picture: Callable[[], NDArray[np.uint8]], time_s: float) -> bytes | None:
         """Time earns bytes and pictures spend them: savings raise the quality, and debt skips a picture."""
         earned = max(time_s - self._time_s, 0) * _COLOUR_BYTES_PER_S
         self._savings_bytes = min(self._savings_bytes + earned, _MAX_SAVINGS_BYTES)
@@ -70,21 +67,63 @@ class Encoder:
         if self._savings_bytes < 0:
             return None
         quality = np.interp(self._savings_bytes, (0, _MAX_SAVINGS_BYTES), _QUALITY_RANGE)
-        data = images.jpeg(_shrunk(rgb), round(quality))
+        data = images.jpeg(_shrunk(picture()), round(quality))
         self._savings_bytes -= len(data)
         return data
+
+
+def _depth_parts(frame: DepthFrame) -> dict[bytes, bytes]:
+    camera = check_camera(frame.camera)
+    if frame.detail is None or frame.depth.shape != (camera.height, camera.width):
+        raise ValueError("The frame's depth is not the size of its camera.")
+    parts = {_CAMERA: _CAMERA_FIELDS.pack(*astuple(camera)), _DEPTH: pack_depth(frame.depth, frame.detail)}
+    if surface := frame.surface:
+        parts[_SURFACE] = _SURFACE_FIELDS.pack(*surface.up, *surface.forward, surface.camera_height_mm)
+    return parts
+
+
+def _view_parts(frame: ColourFrame) -> dict[bytes, bytes]:
+    parts = {_VIEW: _VIEW_FIELDS.pack(*frame.size, frame.trimmed)}
+    if found := frame.landmarks:
+        parts[_LANDMARKS] = _LANDMARK_FIELDS.pack(
+            *found.joints_px.flat, *found.elbows_px.flat, found.brightness
+        )
+    return parts
 
 
 def decode(packet: bytes, *, colour: bool = True) -> Frame:
     """The frame in a packet. `colour=False` saves unpacking a picture that nobody will look at."""
     parts = _parts(packet)
     (time_s,) = _fields(_TIME_FIELDS, parts.get(_TIME), "time")
+    if _VIEW in parts:
+        return _colour_frame(check_time(time_s), parts)
     camera = check_camera(Camera(*_fields(_CAMERA_FIELDS, parts.get(_CAMERA), "camera")))
     surface = _surface(parts[_SURFACE]) if _SURFACE in parts else None
     picture = _checked_jpeg(parts)
     depth, detail = unpack_depth(parts.get(_DEPTH, b""), camera.width, camera.height)
     rgb = images.read_colour(picture) if colour and picture else None
-    return Frame(check_time(time_s), camera, depth, rgb, detail, surface)
+    return DepthFrame(check_time(time_s), camera, depth, rgb, detail, surface)
+
+
+def _colour_frame(time_s: float, parts: dict[bytes, bytes]) -> ColourFrame:
+    """A browser sends these untrimmed, with nothing but a picture."""
+    width, height, trimmed = _fields(_VIEW_FIELDS, parts[_VIEW], "picture size")
+    if not (0 < width <= MAX_VIDEO_SIDE_PX and 0 < height <= MAX_VIDEO_SIDE_PX):
+        raise InputError(
+            f"a picture of {width}x{height} is outside the limit of {MAX_VIDEO_SIDE_PX} pixels a side"
+        )
+    landmarks = None
+    if _LANDMARKS in parts:
+        values = np.array(_fields(_LANDMARK_FIELDS, parts[_LANDMARKS], "landmarks"), np.float32)
+        if (np.abs(values) > MAX_LANDMARK_PX).any():
+            raise InputError("the packet's landmarks are not in any picture")
+        landmarks = Landmarks(
+            values[:126].reshape(2, 21, 3), values[126:130].reshape(2, 2), float(values[130])
+        )
+    jpeg = _checked_jpeg(parts)
+    return ColourFrame(
+        time_s, (width, height), partial(images.read_colour, jpeg) if jpeg else None, trimmed, landmarks
+    )
 
 
 def colour_jpeg(packet: bytes) -> bytes | None:

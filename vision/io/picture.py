@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from vision.frame import Camera, Frame, Surface
+from vision.frame import Camera, ColourFrame, Frame, Surface, colour_of
 from vision.io.images import jpeg
 
 __all__ = ["jpeg", "picture"]
@@ -39,8 +39,10 @@ _GUESSED_SURFACE = Surface((0, 0, -1), (0, -1, 0), 750)
 
 def picture(frame: Frame) -> NDArray[np.uint8]:
     """RGB, shape (height, width, 3). A colour picture keeps its own size, which may not be the camera's."""
-    if frame.colour is not None:
-        return frame.colour
+    if colour := colour_of(frame):
+        return colour()
+    if isinstance(frame, ColourFrame):
+        return np.tile(_NO_READING, (2, 2, 1))
     camera, surface = frame.camera, frame.surface or _GUESSED_SURFACE
     rise, height_mm = _rise_per_unit(camera, surface.up), surface.camera_height_mm
     if frame.detail is None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from vision.errors import InputError
-from vision.frame import Frame
+from vision.frame import DepthFrame
 from vision.io.realsense import Capture, Converter, find_streams, load_sdk
 from vision.io.salvage import is_damaged_bag, salvage
 from vision.io.source import Source
@@ -29,7 +29,7 @@ class PlaybackSource(Source):
         super().__init__()
         self._path, self._colour = path, colour
 
-    def _frames(self) -> Generator[Frame, None, None]:
+    def _frames(self) -> Generator[DepthFrame, None, None]:
         if self._path.suffix == ".DB3":
             raise InputError("the RealSense library reads it only if its name ends in lower-case .db3")
         try:
@@ -47,14 +47,14 @@ class PlaybackSource(Source):
         except (RuntimeError, ValueError):
             return None
 
-    def _salvaged_frames(self) -> Generator[Frame, None, None]:
+    def _salvaged_frames(self) -> Generator[DepthFrame, None, None]:
         with TemporaryDirectory(prefix="camit-", ignore_cleanup_errors=True) as folder:
             mended = Path(folder, f"mended{self._path.suffix.lower()}")
             salvage(self._path, mended)
             yield from self._play(_Player(mended))
         raise InputError("the file is cut short or damaged")
 
-    def _play(self, player: "_Player") -> Generator[Frame, None, None]:
+    def _play(self, player: "_Player") -> Generator[DepthFrame, None, None]:
         if not (depth_streams := find_streams(player.device, "depth")):
             raise InputError("the recording has no depth stream")
         sensor, profile = depth_streams[0]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.errors import CamitError
-from vision.frame import Camera, Frame, Surface
+from vision.frame import Camera, DepthFrame, Surface
 from vision.io.limits import check_camera
 from vision.io.picture import picture
 
@@ -86,7 +86,7 @@ class Converter:
         with suppress(RuntimeError):
             self._warp = _Warp(depth_profile, colour_profile) if colour_profile else None
 
-    def frame(self, depth: Capture, colour: Capture | None) -> Frame | None:
+    def frame(self, depth: Capture, colour: Capture | None) -> DepthFrame | None:
         """None for a depth picture given before: the SDK repeats one to go with each new colour picture."""
         previous, self._previous = self._previous, depth
         if previous:
@@ -98,7 +98,7 @@ class Converter:
                 gap_s = self._period_s
             self._time_s += gap_s
         rgb = self._warp(colour.pixels, depth.pixels, self._camera) if colour and self._warp else None
-        return Frame(round(self._time_s, 6), self._camera, depth.pixels, rgb)
+        return DepthFrame(round(self._time_s, 6), self._camera, depth.pixels, rgb)
 
 
 class _Warp:
@@ -142,7 +142,7 @@ def _backdrop(depth: NDArray[np.uint16], camera: Camera, distance_m: float) -> N
     # Height is measured along the lens's axis, so the focal length plays no part.
     small_camera = replace(camera, width=small.shape[1], height=small.shape[0])
     shaded = picture(
-        Frame(0, small_camera, small, surface=Surface((0, 0, -1), (0, -1, 0), distance_m * 1000))
+        DepthFrame(0, small_camera, small, surface=Surface((0, 0, -1), (0, -1, 0), distance_m * 1000))
     )
     return cv2.resize(cv2.GaussianBlur(shaded // 3 + 20, (5, 5), 0), (camera.width, camera.height))
 

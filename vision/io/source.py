@@ -44,9 +44,9 @@ class Source(ABC):
                     count, last_s = count + 1, frame.time_s
                     yield frame
         except InputError as error:
-            if not count:
+            if not count or isinstance(error, TruncatedError):
                 raise
             raise TruncatedError(f"readable only up to frame {count}, at {last_s:.2f} s: {error}") from error
         if not count:
-            raise InputError("the recording holds no depth frames")
+            raise InputError("the recording holds no frames")
         self.progress = 1.0

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from vision.errors import InputError
 from vision.io import recording
+from vision.io.colour_sources import LandmarkSource, VideoSource
 from vision.io.folder import FolderSource
 from vision.io.playback import PlaybackSource
 from vision.io.source import Source, TruncatedError
@@ -18,10 +19,14 @@ _READERS: dict[str, Callable[[Path, bool], Source]] = {
     recording.SUFFIX: recording.RecordingSource,
 }
 SUFFIXES = tuple(_READERS)
+"""Of depth recordings."""
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 
 
 def open_source(path: Path, *, colour: bool = True) -> Source:
-    """The recording at `path`, known by its suffix. `colour=False` skips the colour, which is quicker.
+    """The recording at `path`, known by its suffix; any other is tried as a video.
+
+    `colour=False` skips the colour of a depth recording, which is quicker.
 
     A file that is not what its name says raises InputError, here or in place of the first frame. One that
     is damaged further on raises TruncatedError after its last good frame.
@@ -30,8 +35,7 @@ def open_source(path: Path, *, colour: bool = True) -> Source:
         raise InputError("there is no such file or folder")
     if path.is_dir():
         return FolderSource(path, colour)
-    if path.suffix.lower() not in _READERS:
-        raise InputError(f"it is not a depth recording: expected a frame folder, {', '.join(SUFFIXES)}")
     if path.stat().st_size == 0:
         raise InputError("the file is empty")
-    return _READERS[path.suffix.lower()](path, colour)
+    suffix = path.suffix.lower()
+    return _READERS.get(suffix, LandmarkSource if suffix in TABLE_SUFFIXES else VideoSource)(path, colour)

@@ -1,5 +1,6 @@
 """Replays: H.264 in an MP4 that a browser can seek in."""
 
+import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import chain
@@ -13,7 +14,7 @@ from av.video.reformatter import ColorRange, Colorspace
 from numpy.typing import NDArray
 
 from vision.errors import InputError
-from vision.frame import Frame
+from vision.frame import Frame, colour_of
 from vision.io.atomic import replacing
 from vision.io.picture import picture
 
@@ -21,6 +22,7 @@ _TICKS_PER_S = 90_000
 _KEYFRAME_EVERY_S = 1.0
 _HOLD_COLOUR_S = 3.0
 _USUAL_FPS = 30
+_LONGEST_SIDE_PX = 854
 
 
 def write_video(frames: Iterable[Frame], path: Path) -> None:
@@ -40,15 +42,18 @@ def _timed_pictures(frames: Iterable[Frame]) -> Iterator[tuple[float, NDArray]]:
     size, colour, colour_s = None, None, 0.0
     for frame in frames:
         # H.264 as browsers play it needs even sides. Stretching keeps an overlay in place; padding would not.
-        size = size or (
-            frame.camera.width + frame.camera.width % 2,
-            frame.camera.height + frame.camera.height % 2,
-        )
-        if frame.colour is not None:
-            colour, colour_s = frame.colour, frame.time_s
+        size = size or _even(frame.size)
+        if latest := colour_of(frame):
+            colour, colour_s = latest(), frame.time_s
         # Packets skip colour now and then, but if it has really stopped, depth is better than a still.
         rgb = colour if colour is not None and frame.time_s - colour_s < _HOLD_COLOUR_S else picture(frame)
         yield frame.time_s, np.ascontiguousarray(rgb) if rgb.shape[1::-1] == size else cv2.resize(rgb, size)
+
+
+def _even(size: tuple[int, int]) -> tuple[int, int]:
+    """Pictures are stored small, so a replay of a large video would gain nothing by being large."""
+    scale = min(_LONGEST_SIDE_PX / max(size), 1)
+    return 2 * math.ceil(size[0] * scale / 2), 2 * math.ceil(size[1] * scale / 2)
 
 
 def _encode(pictures: Iterable[tuple[float, NDArray]], width: int, height: int, path: Path) -> None:

@@ -1,30 +1,24 @@
 """The posture analysis as the catalog offers it, with the default models filled in."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
-import numpy as np
-
-from vision.errors import CamitError
-from vision.frame import Frame
-from vision.posture.analyser import PostureAnalyser
+from vision.errors import CamitError, InputError
+from vision.frame import DepthFrame, Frame
+from vision.posture.analyser import Method, PostureAnalyser
 from vision.posture.categories import BUILT_IN, UNUSUAL, Category
-from vision.posture.classifier import Classifier
-from vision.posture.depth import descriptors
-from vision.posture.depth.crop import COLUMNS, ROWS
-from vision.posture.depth.defaults import POSTURE_MODEL, load_eyes
-from vision.posture.depth.trimmer import PostureTrimmer
-from vision.posture.depth.watcher import DepthWatcher
-from vision.posture.sight import MEASURED
+from vision.posture.methods import Model, PostureTrimmer, method_for, watcher_for
+from vision.posture.sight import LANDMARKS
 from vision.posture.teach.examples import Examples, pooled
 from vision.posture.teach.looks import Looks, look_through, refuse_contradictions
 from vision.results import Span
 
 
-def trimmer() -> PostureTrimmer:
-    return PostureTrimmer(load_eyes())
+def trimmer(mirrored: bool = False) -> PostureTrimmer:
+    """`mirrored` is for ordinary video that was stored as in a mirror."""
+    return PostureTrimmer(mirrored)
 
 
 def analyser(
@@ -32,27 +26,34 @@ def analyser(
     categories: Sequence[Category] = BUILT_IN,
     masks: bool = False,
     good: Sequence[str] = (),
+    if_suited: Sequence[Path] = (),
 ) -> PostureAnalyser:
-    """`good` names taught labels that count as good posture. With `masks`, every reading has one."""
-    path = model or POSTURE_MODEL
-    classifier = load_classifier(path)
-    if unknown := sorted(set(good) - set(classifier.labels)):
-        raise CamitError(f"the model has no posture {unknown[0]!r}; it has {', '.join(classifier.labels)}")
-    options = {
-        "model": model.name if model else "default",
-        "model_sha256": hashlib.sha256(path.read_bytes()).hexdigest(),
-        "descriptor": classifier.descriptor,
-        "good": list(good),
-    }
-    categories = [UNUSUAL, *categories, *(Category(label, label, "fine") for label in good)]
+    """`good` names taught labels that count as good posture. With `masks`, every reading has one.
+
+    `model` must be for the recording's kind of camera. Of `if_suited`, the first that is for it is used.
+    """
+    models = [Model.load(path) for path in ([model] if model else if_suited)]
+    taught = {label for each in models for label in each.classifier.labels}
+    if unknown := sorted(set(good) - taught):
+        raise CamitError(f"no posture {unknown[0]!r} has been taught to the model")
+
+    def method(frame: Frame) -> Method:
+        if model and (models[0].classifier.descriptor == LANDMARKS) == isinstance(frame, DepthFrame):
+            kinds = ["depth recordings", "ordinary video"][:: -1 if isinstance(frame, DepthFrame) else 1]
+            raise InputError(f"the model was taught on {kinds[0]}, and cannot judge {kinds[1]}")
+        return method_for(frame, models, masks, {"good": list(good)})
+
     return PostureAnalyser(
-        DepthWatcher(load_eyes(), classifier.descriptor, masks), classifier, categories, options
+        method, [UNUSUAL, *categories, *(Category(label, label, "fine") for label in good)]
     )
 
 
 def looks(frames: Iterable[Frame], descriptor: str = "honv", every_s: float = 0.12) -> Looks:
-    """What teaching needs of one recording's trimmed frames. It can be stored, and made again."""
-    return look_through(DepthWatcher(load_eyes(), descriptor), descriptor, frames, every_s)
+    """What teaching needs of one recording's trimmed frames. `descriptor` applies to depth."""
+    rest = iter(frames)
+    if (first := next(rest, None)) is None:
+        raise InputError("the recording holds no frames")
+    return look_through(*watcher_for(first, descriptor), chain([first], rest), every_s)
 
 
 def examples(frames: Iterable[Frame], spans: Sequence[Span], descriptor: str = "honv") -> Examples:
@@ -81,11 +82,3 @@ def warm_up() -> None:
     trim, analyse = trimmer(), analyser()
     for shot in perform(0, [Passage(0.1, "correct", "correct")]):
         analyse.feed(trim(shot.frame))
-
-
-def load_classifier(path: Path) -> Classifier:
-    blank = np.zeros((ROWS, COLUMNS), np.float32)
-    widths = {
-        name: len(describe(blank, blank)) + MEASURED for name, describe in descriptors.DESCRIPTORS.items()
-    }
-    return Classifier.load(path, widths)

@@ -22,4 +22,6 @@ BUILT_IN = (
     Category("correct", "Good posture", "fine"),
     Category("low_wrists", "Low wrist", "fault", "Keep your {hand} wrist up"),
     Category("flat_hands", "Flat hand", "fault", "Curve the fingers of your {hand} hand"),
+    Category("high_wrists", "High wrist", "fault", "Let your {hand} wrist come down"),
+    Category("collapsed_knuckles", "Collapsed knuckles", "fault", "Lift the knuckles of your {hand} hand"),
 )

@@ -31,7 +31,8 @@ class Classifier:
 
     def chances(self, features: Floats) -> Floats:
         """Shape (n, labels), each row summing to 1: a softmax of the SVMs' margins, not a calibrated odds."""
-        points = (features - self.mean) @ self.projection
+        offsets = features - self.mean
+        points = np.where(np.isnan(offsets), np.float32(0), offsets) @ self.projection
         gaps2 = np.einsum("ij,ij->i", self.support, self.support) - 2 * points @ self.support.T
         gaps2 += (points**2).sum(axis=1, keepdims=True)
         margins = np.exp(-gaps2) @ self.weights + self.biases

@@ -9,9 +9,6 @@ from vision.posture.sight import Floats
 _DOUBT = 0.1
 """A rival must lead by more than this chance to gather any evidence."""
 
-_PROOF_S = 0.1
-"""The evidence that a change needs: this long at complete certainty, and longer at less."""
-
 _DWELL_S = 0.5
 _FORGET_S = 0.5
 
@@ -19,7 +16,9 @@ _FORGET_S = 0.5
 class SteadyVerdict:
     """Page's cumulative-sum test, run for each rival of the present verdict."""
 
-    def __init__(self) -> None:
+    def __init__(self, proof_s: float = 0.1) -> None:
+        """A change needs `proof_s` of complete certainty, and longer of less."""
+        self._proof_s = proof_s
         self._verdict = 0
         self._evidence_s = np.zeros(0)
         self._time_s = self._changed_s = -math.inf
@@ -27,13 +26,13 @@ class SteadyVerdict:
     def update(self, time_s: float, chances: Floats) -> int:
         """The index of the label to show."""
         step_s, self._time_s = time_s - self._time_s, time_s
-        if step_s > _FORGET_S:
+        if step_s > _FORGET_S + self._proof_s:
             self._verdict, self._evidence_s = int(chances.argmax()), np.zeros(len(chances))
             return self._verdict
         # The cap keeps one stray frame from deciding, however slow the camera.
-        gained_s = (chances - chances[self._verdict] - _DOUBT) * min(step_s, 0.9 * _PROOF_S)
-        self._evidence_s = np.clip(self._evidence_s + gained_s, 0, 1.5 * _PROOF_S)
-        if self._evidence_s.max() >= _PROOF_S and time_s - self._changed_s >= _DWELL_S:
+        gained_s = (chances - chances[self._verdict] - _DOUBT) * min(step_s, 0.9 * self._proof_s)
+        self._evidence_s = np.clip(self._evidence_s + gained_s, 0, 1.5 * self._proof_s)
+        if self._evidence_s.max() >= self._proof_s and time_s - self._changed_s >= _DWELL_S:
             self._verdict, self._changed_s = int(self._evidence_s.argmax()), time_s
             self._evidence_s[:] = 0
         return self._verdict

@@ -14,7 +14,11 @@ from vision.posture.sight import PROBLEMS, SIDES
 from vision.results import Reading, Report, Span
 
 LEAST_JUDGED_S = 1.0
-_WORDS = ("setup", "state", "posture")
+_LEAST_SHARE, _ALWAYS_ENOUGH_S = 0.15, 20.0
+"""A score needs a second of judged playing, and this share of the take unless there is plenty."""
+
+_UNTAUGHT = "A score from an ordinary camera needs examples of this student's postures first."
+_WORDS = ("setup", "view", "state", "posture")
 _LONGEST_FRAME_S = 0.5
 """A longer wait for the next frame is a gap in the recording, in which nothing was seen."""
 
@@ -34,7 +38,7 @@ class Tally:
                 self._columns[name] = [] if words else array("d")
             self._columns[name].append(math.nan if value is None and not words else value)
 
-    def report(self, categories: Mapping[str, Category], options: dict[str, Any]) -> Report:
+    def report(self, categories: Mapping[str, Category], options: dict[str, Any], untaught: bool) -> Report:
         times_s = np.array(self._columns["time_s"])
         lasts_s = _frame_lengths(times_s)
         posture_s = {side: self._seconds(f"{side}_posture", lasts_s) for side in SIDES}
@@ -50,7 +54,7 @@ class Tally:
         judged_s = float(lasts_s[judged].sum())
         problems_s = self._seconds("setup", lasts_s)
         warnings = [f"For {s:.1f} s {PROBLEMS[key]}." for key, s in problems_s.most_common() if key != "ok"]
-        reason = self._no_score_reason(categories, judged_s, lasts_s)
+        reason = _UNTAUGHT if untaught else self._no_score_reason(categories, judged_s, lasts_s)
         good_s, bad_s = sum(fine_s.values()), sum(faults_s.values())
         summary = {
             "score": None if reason else round(100 * good_s / (good_s + bad_s)),
@@ -62,6 +66,7 @@ class Tally:
             "posture_s": {
                 side: {label: round(s, 3) for label, s in posture_s[side].items()} for side in SIDES
             },
+            "measures": self._medians(),
             "options": options,
         }
         spans = [span for side in SIDES for span in self._spans(side, times_s, lasts_s)]
@@ -75,12 +80,29 @@ class Tally:
                 seconds[word] += last_s
         return seconds
 
+    def _medians(self) -> dict[str, dict[str, float]]:
+        """For each hand, the usual value of each measure while it played."""
+        medians: dict[str, dict[str, float]] = {side: {} for side in SIDES}
+        for side, found in medians.items():
+            playing = np.isin(
+                np.array(self._columns.get(f"{side}_state", []), object), ["judged", "untaught"]
+            )
+            for name, column in self._columns.items():
+                if name.startswith(side) and name.endswith(("_mm", "_pct", "_deg")):
+                    values = np.array(column)[playing & np.isfinite(column)]
+                    found |= (
+                        {name.removeprefix(f"{side}_"): round(float(np.median(values)), 1)}
+                        if len(values)
+                        else {}
+                    )
+        return medians
+
     def _no_score_reason(
         self, categories: Mapping[str, Category], judged_s: float, lasts_s: NDArray
     ) -> str | None:
-        if not any(category.kind == "fine" for category in categories.values()):
+        if categories and not any(category.kind == "fine" for category in categories.values()):
             return "None of the model's postures is marked as good posture."
-        if judged_s >= LEAST_JUDGED_S - 1e-6:
+        if judged_s >= max(LEAST_JUDGED_S - 1e-6, min(_LEAST_SHARE * lasts_s.sum(), _ALWAYS_ENOUGH_S)):
             return None
         if lasts_s.sum() < LEAST_JUDGED_S:
             return "The take was too short to score."

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from vision.frame import Frame
+from vision.frame import DepthFrame
 from vision.simulate.hand import Anatomy, Hand
 from vision.simulate.postures import Habit
 from vision.simulate.render import Canvas, Part, View, render
@@ -20,7 +20,7 @@ from vision.simulate.sensor import Sensor, random_camera
 class Shot:
     """A simulated frame and the truth about it."""
 
-    frame: Frame
+    frame: DepthFrame
     parts: NDArray[np.uint8]
     """A `Part` for each pixel."""
     postures: dict[str, str | None]
@@ -88,7 +88,7 @@ class Scene:
             capsules += self.body.capsules(hands)
         canvas = render(self.view, self.room.keys_under(hands), capsules, self._furniture)
         depth = self.sensor.capture(canvas, self.view.camera, rng)
-        return Shot(Frame(time_s, self.view.camera, depth), canvas.parts, postures, hands, self.view)
+        return Shot(DepthFrame(time_s, self.view.camera, depth), canvas.parts, postures, hands, self.view)
 
 
 def _blocked(view: View, boxes: list, capsules: list) -> bool:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.frame import Camera, Detail, Frame, Surface
+from vision.frame import Camera, DepthFrame, Detail, Surface
 
 SURFACE = Surface((0.0, 0.0, -1.0), (0.0, 1.0, 0.0), 700.1)
 
@@ -16,7 +16,7 @@ def raw_frame(index=0, fps=30, colour=False):
     depth = (700 + index + np.add.outer(np.arange(48), np.arange(64))).astype(np.uint16)
     depth[5:8, 10:20] = 0
     rgb = np.full((48, 64, 3), (200, 5 * index % 256, 30), np.uint8) if colour else None
-    return Frame(index / fps, camera(), depth, rgb)
+    return DepthFrame(index / fps, camera(), depth, rgb)
 
 
 def trimmed(depth, exact, block_px=4, step=2, time_s=0.0, colour=None):
@@ -27,7 +27,7 @@ def trimmed(depth, exact, block_px=4, step=2, time_s=0.0, colour=None):
 
     kept = np.where(enlarged(exact), depth, enlarged(depth[::block_px, ::block_px] // step * step))
     detail = Detail(block_px, step, exact)
-    return Frame(time_s, camera(width, height), kept.astype(np.uint16), colour, detail, SURFACE)
+    return DepthFrame(time_s, camera(width, height), kept.astype(np.uint16), colour, detail, SURFACE)
 
 
 def trimmed_frame(index=0, fps=30, colour=None):

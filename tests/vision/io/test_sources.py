@@ -122,7 +122,8 @@ def test_a_broken_camera_file_is_named(take, text, cause):
     [
         ("a.zip", b"Dear parents,", "no zip"),
         ("a.camit", b"Dear parents,", "not a CAMIT packet"),
-        ("a.txt", b"Dear parents,", "not a depth recording"),
+        ("a.txt", b"Dear parents,", "no column time_s"),
+        ("a.doc", b"Dear parents,", "cannot be read as a video"),
         ("a.bag", b"", "empty"),
     ],
 )

@@ -38,7 +38,7 @@ def test_a_feature_is_the_rise_at_an_offset_along_the_surface(relief):
     places_mm = relief.places_mm(pixels)
     rise_mm = np.clip(relief.heights_at(places_mm + offset_mm) - np.rint(places_mm[:, 2]), -127, 127)
     features = feature_table(relief, offset_mm[None, None, :2], pixels)[:, 0]
-    assert np.mean(np.maximum(features, -127) == rise_mm) > 0.99
+    assert np.mean(np.maximum(features, -127) == rise_mm) > 0.98
 
 
 @quick

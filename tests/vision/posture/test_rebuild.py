@@ -1,20 +1,16 @@
 import subprocess
 import sys
 
-from vision.posture.analyser import PostureAnalyser
-from vision.posture.api import load_classifier
-from vision.posture.categories import BUILT_IN
 from vision.posture.depth.defaults import load_eyes
-from vision.posture.depth.trimmer import PostureTrimmer
+from vision.posture.depth.trimmer import DepthTrimmer
 from vision.posture.depth.watcher import DepthWatcher
+from vision.posture.methods import Model
 
 
 def test_one_command_rebuilds_models_that_see_hands(tmp_path, studio):
     command = [sys.executable, "-m", "vision.posture.depth.defaults", "--out", tmp_path, "--scale", "0.012"]
     subprocess.run(command, check=True)
     eyes, room = load_eyes(tmp_path), studio()
-    analyser = PostureAnalyser(
-        DepthWatcher(eyes, "honv"), load_classifier(tmp_path / "posture.npz"), BUILT_IN, {}
-    )
-    reading = analyser.feed(PostureTrimmer(eyes)(room.shoot(room.both()).frame))
-    assert {mark.track for mark in reading.marks} == {"left", "right"}
+    sight = DepthWatcher(eyes, "honv")(DepthTrimmer(eyes)(room.shoot(room.both()).frame))
+    assert all(hand.outline for hand in sight.hands.values())
+    assert Model.load(tmp_path / "posture.npz").classifier.labels == ("correct", "flat_hands", "low_wrists")

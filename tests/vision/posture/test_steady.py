@@ -9,7 +9,7 @@ from vision.posture.categories import BUILT_IN
 from vision.posture.cues import Cues
 from vision.posture.steady import SteadyVerdict
 
-CORRECT, LOW, FLAT = BUILT_IN
+CORRECT, LOW, FLAT = BUILT_IN[:3]
 
 
 def verdicts(labels, fps):

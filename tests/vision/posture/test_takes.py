@@ -53,10 +53,9 @@ def test_a_knocked_camera_is_followed_at_once(studio, watcher):
     play(watch, before, 1, lambda _: before.both())
     readings = play(watch, after, 0.5, lambda _: after.both(), start_s=1)
     assert {reading.values["distance_m"] for reading in readings} == {0.62}
-    assert (readings[-1].values["left_posture"], readings[-1].values["right_posture"]) == (
-        "correct",
-        "correct",
-    )
+    assert {(r.values["left_posture"], r.values["right_posture"]) for r in readings[3:]} == {
+        ("correct", "correct")
+    }
 
 
 def test_hands_that_arrive_later_are_found(studio, watcher):

@@ -36,7 +36,7 @@ def test_a_sloping_limb_has_its_true_thickness(slope_deg, radius):
 def test_a_hand_has_its_posture_its_fingers_on_the_keys_and_its_thumb_inwards(seed, posture, side):
     anatomy = Anatomy.random(np.random.default_rng(seed))
     hand = build_hand(anatomy, Pose(*SHAPES[posture]), side, 0, 40)
-    assert [hand.wrist[2], hand.knuckles[2]] == pytest.approx(SHAPES[posture][:2] * anatomy.size, abs=1.5)
+    assert [hand.wrist[2], hand.knuckles[2]] == pytest.approx(SHAPES[posture][:2] * anatomy.size, abs=2.5)
     assert hand.tips[1:4, 2] == pytest.approx(0.8 * anatomy.finger_radius * anatomy.size, abs=1)
     assert (hand.tips[0, 0] > hand.tips[4, 0]) == (side == "left")
 

@@ -4,10 +4,10 @@ import math
 from collections import deque
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.posture.depth.gauge import Measures
 from vision.posture.depth.hands import SeenHand
-from vision.posture.sight import Floats
 
 _MOVING_MM_S = (450.0, 300.0)
 _LIFTED_MM = (32.0, 24.0)
@@ -23,7 +23,7 @@ class Activity:
     """One hand's recent movement, and its measures with the sensor's jitter taken out."""
 
     def __init__(self) -> None:
-        self._trail: deque[tuple[float, Floats]] = deque()
+        self._trail: deque[tuple[float, NDArray]] = deque()
         self._calm = np.zeros(len(Measures._fields) + 1)
         self.state = "unseen"
 
@@ -40,11 +40,11 @@ class Activity:
         self._calm += (np.array([*hand.measures, _keys_near(hand)]) - self._calm) * -math.expm1(
             -step_s / _CALM_S
         )
-        self._trail.append((time_s, hand.place_mm))
+        self._trail.append((time_s, hand.crop.place_mm))
         while len(self._trail) > 1 and time_s - self._trail[1][0] >= _SPEED_OVER_S:
             self._trail.popleft()
         then_s, place_mm = self._trail[0]
-        speed_mm_s = math.hypot(*(hand.place_mm - place_mm)) / max(time_s - then_s, _SPEED_OVER_S)
+        speed_mm_s = math.hypot(*(hand.crop.place_mm - place_mm)) / max(time_s - then_s, _SPEED_OVER_S)
 
         was_off = self.state == "off_keys"
         lifted = self.measures.tip_height_mm > _LIFTED_MM[was_off]
@@ -57,5 +57,7 @@ class Activity:
 
 def _keys_near(hand: SeenHand) -> float:
     """The share of places round the fingers at which the playing surface shows."""
-    heights_mm = hand.regions.relief.heights_at(_ROUND_FINGERS_MM + np.append(hand.place_mm, np.float32(0)))
+    heights_mm = hand.regions.relief.heights_at(
+        _ROUND_FINGERS_MM + np.append(hand.crop.sighting.knuckles_mm, np.float32(0))
+    )
     return np.count_nonzero(np.abs(heights_mm) <= 13) / len(heights_mm)

@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 
 from vision.posture.depth.segment.regions import Regions
+from vision.posture.depth.segment.relief import axes
 from vision.posture.depth.segment.sightings import ARM, Sighting
 from vision.posture.sight import Floats
 
@@ -33,6 +35,8 @@ class Crop:
     scale: float
     sighting: Sighting
     owner: int
+    place_mm: NDArray
+    """The surface under the knuckles, in the camera's axes, which a new survey does not move."""
     mirrored: bool = False
 
     def mirror(self) -> "Crop":
@@ -62,7 +66,8 @@ def crop_hands(regions: Regions) -> list[Crop]:
         depth_mm, drop_mm = relief.depth_mm(origin), max(relief.surface.camera_height_mm - level_mm, 1)
         spacing_mm = regions.stride_px * depth_mm / relief.frame.camera.fx * abs(depth_mm / drop_mm) ** 0.5
         cover, rise_mm = _splat(hand, arms, origin, palm / np.float32(length_mm), scale, float(spacing_mm))
-        crops.append(Crop(cover, rise_mm, level_mm, scale, sighting, owner))
+        place_mm = np.array([*sighting.knuckles_mm, -relief.surface.camera_height_mm]) @ axes(relief.surface)
+        crops.append(Crop(cover, rise_mm, level_mm, scale, sighting, owner, place_mm))
     return crops
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.frame import Frame
+from vision.frame import DepthFrame
 from vision.posture.depth.crop import CELL_MM, Crop
 from vision.posture.depth.descriptors import DESCRIPTORS
 from vision.posture.depth.eyes import Eyes
@@ -18,6 +18,7 @@ from vision.posture.sight import SIDES, Floats
 
 _SAME_HAND_MM, _QUICKEST_MM_S = 50.0, 900.0
 _LOST_S = 0.35
+_KNOCKED_MM = 20.0
 _MEMORY_S = 2.0
 _UNCROSSED = 2.0
 """The log-odds, before looking at their shapes, that the hand on the right is the right hand."""
@@ -30,10 +31,6 @@ class SeenHand:
     """Mirrored, for a right hand."""
     measures: Measures
     regions: Regions
-
-    @property
-    def place_mm(self) -> Floats:
-        return self.crop.sighting.knuckles_mm
 
 
 def hand_features(left_crop: Crop, measures: Measures, descriptor: str) -> Floats:
@@ -50,7 +47,7 @@ class _Past:
     seen_s: float
     sure_s: float
     """When it last looked like a hand in its own right."""
-    place_mm: Floats
+    place_mm: NDArray
     evidence: float
     """Log-odds that it is a right hand, gathered over time."""
 
@@ -61,12 +58,16 @@ class HandFinder:
     def __init__(self, eyes: Eyes) -> None:
         self._eyes = eyes
         self._past: dict[str, _Past] = {}
+        self._camera_height_mm = 0.0
 
-    def __call__(self, frame: Frame) -> dict[str, SeenHand]:
+    def __call__(self, frame: DepthFrame) -> dict[str, SeenHand]:
         time_s = frame.time_s
         self._past = {side: past for side, past in self._past.items() if time_s - past.sure_s <= _LOST_S}
         if frame.surface is None:
             return {}
+        if abs(frame.surface.camera_height_mm - self._camera_height_mm) > _KNOCKED_MM:
+            self._past = {}
+        self._camera_height_mm = frame.surface.camera_height_mm
         found = self._eyes.recognise(
             Relief.of(frame, frame.surface), lambda c: bool(self._recall(time_s, [c])[0])
         )
@@ -81,7 +82,7 @@ class HandFinder:
         hands = {}
         for side, hand, past, sure in zip(_sides(crops, evidence), found, pasts, evidence, strict=True):
             sure_s = past.sure_s if past and hand.handness < 0 else time_s
-            self._past[side] = _Past(time_s, sure_s, hand.crop.sighting.knuckles_mm, sure)
+            self._past[side] = _Past(time_s, sure_s, hand.crop.place_mm, sure)
             left = hand.crop.as_left(side)
             hands[side] = SeenHand(side, left, measure(self._eyes.gauge, left), hand.regions)
         return hands
@@ -89,7 +90,7 @@ class HandFinder:
     def _recall(self, time_s: float, crops: list[Crop]) -> list[_Past | None]:
         """The hand that each crop follows on from, nearest pairs first."""
         pairs = sorted(
-            (math.dist(past.place_mm, crop.sighting.knuckles_mm), index, side)
+            (math.dist(past.place_mm, crop.place_mm), index, side)
             for index, crop in enumerate(crops)
             for side, past in self._past.items()
         )
@@ -109,7 +110,7 @@ def _sides(crops: list[Crop], evidence: list[float]) -> tuple[str, ...]:
     return SIDES[::-1] if evidence[0] - evidence[1] + _UNCROSSED * first_on_right > 0 else SIDES
 
 
-def hand_mask(frame: Frame, hands: dict[str, SeenHand]) -> NDArray[np.uint8]:
+def hand_mask(frame: DepthFrame, hands: dict[str, SeenHand]) -> NDArray[np.uint8]:
     """1 on the left hand and 2 on the right, each with the start of its forearm, at the frame's own size."""
     mask = np.zeros(frame.depth.shape, np.uint8)
     if not hands:

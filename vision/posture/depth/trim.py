@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from vision.frame import Detail, Frame
+from vision.frame import DepthFrame, Detail
 from vision.posture.depth.segment.forest import FOREARM, LEFT, RIGHT, Forest
 from vision.posture.depth.segment.regions import HIGHEST_MM, LOWEST_MM
 from vision.posture.depth.segment.relief import Pixels, Relief
@@ -19,12 +19,12 @@ _FLOOR_MM = LOWEST_MM - 130
 """Below this no feature can tell a reading from a hole."""
 
 
-def trim_to(relief: Relief, forest: Forest, within: Detail | None = None) -> Frame:
+def trim_to(relief: Relief, forest: Forest, within: Detail | None = None) -> DepthFrame:
     """The frame, trimmed to whatever looks like a hand over this surface; perhaps looking only `within`."""
     return _trimmed(relief.frame, relief, *_worth_keeping(relief, forest, within))
 
 
-def trim_all(frame: Frame) -> Frame:
+def trim_all(frame: DepthFrame) -> DepthFrame:
     """The frame with nothing exact, for when there is no surface."""
     return _trimmed(frame, None, np.zeros((0, 2), np.int32), 0)
 
@@ -47,7 +47,7 @@ def _near(places_mm: Floats, sightings: list[Sighting]) -> NDArray[np.bool_]:
     return near
 
 
-def _trimmed(frame: Frame, relief: Relief | None, keep: Pixels, margin_px: int) -> Frame:
+def _trimmed(frame: DepthFrame, relief: Relief | None, keep: Pixels, margin_px: int) -> DepthFrame:
     """The frame with exact depth within `margin_px` of `keep`, and one rounded value a block elsewhere."""
     camera = frame.camera
     block = max(round(camera.width / 160), 1)
@@ -86,8 +86,8 @@ def _trim(
             row = out[v]
             for column in range(width):
                 row[column] = line[column]
-            for i in kept:
+            for own in kept:
                 for k in range(block):
-                    u = np.uint32(min(i * block + k, width - 1))
+                    u = np.uint32(min(own * block + k, width - 1))
                     row[u] = depth[v, u] * (heights[v, u] > _FLOOR_MM)
     return out, exact

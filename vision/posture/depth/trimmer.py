@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.frame import Frame, Surface
+from vision.frame import DepthFrame, Surface
 from vision.posture.depth.eyes import Eyes
 from vision.posture.depth.segment.relief import VOID_MM, Relief
 from vision.posture.depth.segment.survey import Survey, surveys
@@ -23,7 +23,7 @@ _SURE = 4.0
 """The log-odds of a hand at which no other surface need be tried."""
 
 
-class PostureTrimmer:
+class DepthTrimmer:
     def __init__(self, eyes: Eyes) -> None:
         self._eyes = eyes
         self._survey: Survey | None = None
@@ -31,13 +31,11 @@ class PostureTrimmer:
         """Whether a hand has been recognised on the surface."""
         self._disputed = False
         self._sighted = False
-        self._last: Frame | None = None
+        self._last: DepthFrame | None = None
         self._surveyed_s = self._swept_s = -math.inf
         self._wait_s = _SOONEST_S
 
-    def __call__(self, frame: Frame) -> Frame:
-        if frame.detail is not None:
-            return frame
+    def __call__(self, frame: DepthFrame) -> DepthFrame:
         if self._survey and not _holds(self._survey, relief := Relief.of(frame, self._survey.surface)):
             self._survey, self._proven, self._surveyed_s = None, False, -math.inf
         trimmed = self._follow(relief) if self._survey else trim_all(frame)
@@ -48,7 +46,7 @@ class PostureTrimmer:
         self._last = trimmed
         return trimmed
 
-    def _follow(self, relief: Relief) -> Frame:
+    def _follow(self, relief: Relief) -> DepthFrame:
         """Hands are looked for near where they just were, and every so often everywhere."""
         time_s, last, within = relief.frame.time_s, self._last, None
         if last and last.detail and last.camera == relief.frame.camera and time_s - self._swept_s < _SWEEP_S:
@@ -66,7 +64,7 @@ class PostureTrimmer:
             return _SOONEST_S / 2
         return self._wait_s if sighted and self._proven else _EMPTY_S
 
-    def _survey_again(self, frame: Frame) -> Frame | None:
+    def _survey_again(self, frame: DepthFrame) -> DepthFrame | None:
         """The frame trimmed anew, if the survey changed the surface."""
         handness, survey, trimmed = self._best_survey(frame)
         if self._proven and self._survey:
@@ -84,9 +82,9 @@ class PostureTrimmer:
         self._survey, self._proven = survey, handness > 0
         return trimmed
 
-    def _best_survey(self, frame: Frame) -> tuple[float, Survey | None, Frame]:
+    def _best_survey(self, frame: DepthFrame) -> tuple[float, Survey | None, DepthFrame]:
         """The surface with the surest hands on it; with none, one that the camera is well placed for."""
-        best: tuple[float, Survey | None, Frame] = (-math.inf, None, trim_all(frame))
+        best: tuple[float, Survey | None, DepthFrame] = (-math.inf, None, trim_all(frame))
         for survey in surveys(frame, self._eyes.forest):
             trimmed = trim_to(Relief.of(frame, survey.surface), self._eyes.forest)
             hands = self._eyes.recognise(Relief.of(trimmed, survey.surface))
@@ -104,7 +102,7 @@ def _well_placed(surface: Surface) -> bool:
     return check_setup(surface)["setup"] == "ok"
 
 
-def _has_hands(trimmed: Frame) -> bool:
+def _has_hands(trimmed: DepthFrame) -> bool:
     return trimmed.detail is not None and bool(trimmed.detail.exact.any())
 
 

@@ -1,6 +1,6 @@
 """A trimmed depth frame in; each hand's state, measures and features out."""
 
-from vision.frame import Frame
+from vision.frame import DepthFrame
 from vision.posture.depth.activity import Activity
 from vision.posture.depth.eyes import Eyes
 from vision.posture.depth.hands import HandFinder, SeenHand, hand_features, hand_mask
@@ -16,7 +16,7 @@ class DepthWatcher:
         self._find_hands = HandFinder(eyes)
         self._activity = {side: Activity() for side in SIDES}
 
-    def __call__(self, frame: Frame) -> Sight:
+    def __call__(self, frame: DepthFrame) -> Sight:
         values = check_setup(frame.surface)
         hands = self._find_hands(frame) if values["setup"] == "ok" else {}
         sights = {side: self._sight(frame.time_s, self._activity[side], hands.get(side)) for side in SIDES}

@@ -16,6 +16,8 @@ _FOLDS = 3
 _TIE = 0.02
 """A model that is worse by less than this is as good, and has seen more."""
 
+_CONFUSED, _CLEAR_LEAD = 0.5, 0.1
+
 
 @dataclass(frozen=True)
 class Assessment:
@@ -52,7 +54,10 @@ def assess(
     ours_share, theirs_share = (
         np.mean([*_recall(labels, given).values()] or [0]) for given in (ours, theirs)
     )
-    return Assessment(_recall(labels, by_take), bool(ours_share >= theirs_share - _TIE))
+    recall = _recall(labels, by_take)
+    # Takes that contradict each other can each be learnt by heart, so a tie is then not enough.
+    lead = _CLEAR_LEAD if np.mean([*recall.values()] or [1]) < _CONFUSED else -_TIE
+    return Assessment(recall, bool(ours_share >= theirs_share + lead))
 
 
 def _held_out(features: Floats, labels: NDArray, takes: NDArray, fit: Callable[..., Classifier]) -> NDArray:

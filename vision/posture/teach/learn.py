@@ -9,18 +9,15 @@ import numpy as np
 from imblearn.over_sampling import ADASYN, SMOTE, SVMSMOTE, BorderlineSMOTE
 from numpy.typing import NDArray
 from sklearn.svm import SVC
-from sklearn.utils.extmath import randomized_svd
 
 from vision.errors import CamitError
 from vision.posture.classifier import Classifier
-from vision.posture.sight import MEASURED, Floats
+from vision.posture.sight import LANDMARKS, Floats
+from vision.posture.teach.projection import centred, principal, whitened
 from vision.posture.teach.unusual import learn_usual
 
 FEWEST_EXAMPLES = 6
 """An example and the five neighbours that oversampling draws towards."""
-
-_COMPONENTS = 40
-_SHAPE_WEIGHT = 0.5
 
 _OVERSAMPLERS: dict[str, tuple[Any, dict[str, str]]] = {
     "smote": (SMOTE, {}),
@@ -41,8 +38,8 @@ def learn(
     *,
     good: Collection[str] = ("correct",),
     most: int = 4000,
-    shape_weight: float = _SHAPE_WEIGHT,
-    penalty: float = 10.0,
+    shape_weight: float = 0.5,
+    penalty: float = 5.0,
 ) -> tuple[Classifier, list[str]]:
     """A model, and messages about what was left out. If all labels are `good`, it knows "unusual" too.
 
@@ -50,12 +47,12 @@ def learn(
     are all but the same.
     """
     names, kept, messages = _usable(labels, good, most, np.random.default_rng(seed))
-    features, classes = features[kept], np.searchsorted(names, np.asarray(labels)[kept])
+    (features, mean), classes = centred(features[kept]), np.searchsorted(names, np.asarray(labels)[kept])
     if set(names) <= set(good):
-        return learn_usual(features, classes, names, descriptor), messages
-    mean = features.mean(axis=0)
-    features -= mean
-    projection = projection_for(features, shape_weight, seed)
+        return learn_usual(features, mean, classes, names, descriptor), messages
+    projection = (
+        whitened(features, classes) if descriptor == LANDMARKS else principal(features, shape_weight, seed)
+    )
     points = features @ projection
     if oversampler != "none":
         points, classes = _balance(points, classes, oversampler, seed)
@@ -89,22 +86,6 @@ def _usable(
     every = np.asarray(labels)
     kept = [rng.permutation(np.flatnonzero(every == name))[:most] for name in names]
     return names, np.sort(np.concatenate(kept)), messages
-
-
-def projection_for(centred: Floats, shape_weight: float = _SHAPE_WEIGHT, seed: int = 0) -> Floats:
-    """Passes the measures, and reduces the descriptor to principal components that spread `shape_weight`.
-
-    That keeps the SVM quick; and oversampling, being linear, is the same after the reduction as before it.
-    """
-    shape = centred[:, :-MEASURED]
-    _, strengths, directions = randomized_svd(
-        shape, min(_COMPONENTS, *shape.shape), n_iter=2, random_state=seed
-    )
-    spread = np.sqrt((strengths**2).sum() / len(shape)) + 1e-6
-    projection = np.zeros((centred.shape[1], len(directions) + MEASURED), np.float32)
-    projection[: shape.shape[1], : len(directions)] = directions.T * shape_weight / spread
-    projection[shape.shape[1] :, len(directions) :] = np.eye(MEASURED)
-    return projection
 
 
 def _balance(points: Floats, classes: NDArray, oversampler: str, seed: int) -> tuple[Floats, NDArray]:

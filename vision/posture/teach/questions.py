@@ -8,8 +8,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from vision.posture.classifier import Classifier
 from vision.posture.sight import SIDES, Floats
-from vision.posture.teach.learn import FEWEST_EXAMPLES, projection_for
+from vision.posture.teach.learn import FEWEST_EXAMPLES
 from vision.posture.teach.looks import Looks
+from vision.posture.teach.projection import centred, principal
 from vision.results import Span
 
 _CLIP = FEWEST_EXAMPLES + 2
@@ -41,11 +42,12 @@ def choose_questions(
     clips = open_clips + asked[:: len(asked) // _MOST_CLIPS + 1]
     halves = np.array([clip.halves(takes[clip.take][0]) for clip in clips])
     features = halves.mean(axis=1)
-    projection = projection_for(features - features.mean(axis=0))
-    points, waiting = features @ projection, len(open_clips)
+    spread, _ = centred(features)
+    projection = principal(spread)
+    points, waiting = spread @ projection, len(open_clips)
 
     # A clip in which the hand changes posture has no one answer, however unusual it looks.
-    change = np.linalg.norm((halves[:waiting, 0] - halves[:waiting, 1]) @ projection, axis=1)
+    change = np.linalg.norm(np.nan_to_num(halves[:waiting, 0] - halves[:waiting, 1]) @ projection, axis=1)
     steady = 1 / (1 + (change / (np.quantile(change, 1 - _RESTLESS_SHARE) + 1e-9)) ** 4)
     chances = model.chances(features[:waiting]) if model else np.full((waiting, 2), 0.5)
     ranked = np.sort(chances, axis=1)

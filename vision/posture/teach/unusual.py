@@ -14,10 +14,11 @@ _USUAL_WITHIN = 3.8
 """Standard deviations."""
 
 
-def learn_usual(features: Floats, classes: NDArray, names: tuple[str, ...], descriptor: str) -> Classifier:
+def learn_usual(
+    centred: Floats, mean: Floats, classes: NDArray, names: tuple[str, ...], descriptor: str
+) -> Classifier:
     """One Gaussian a label over the measures, written as a Classifier with one support vector for each."""
-    mean = features.mean(axis=0)
-    measures = (features - mean)[:, -MEASURED:]
+    measures = centred[:, -MEASURED:]
     centres = np.array([measures[classes == index].mean(axis=0) for index in range(len(names))])
     spreads, directions = np.linalg.eigh(np.cov((measures - centres[classes]).T))
     whiten = directions / np.sqrt(spreads + _LEAST_SPREAD**2) / _USUAL_WITHIN

@@ -11,7 +11,7 @@ from numpy.random import Generator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
-from vision.frame import Frame
+from vision.frame import DepthFrame
 from vision.posture.classifier import Classifier
 from vision.posture.depth import gauge
 from vision.posture.depth.crop import Crop, crop_hands
@@ -66,7 +66,7 @@ def _specimens(shot: Shot, regions: Regions) -> list[Specimen]:
     return found
 
 
-def _trims(shot: Shot, forest: Forest, rng: Generator) -> list[Frame]:
+def _trims(shot: Shot, forest: Forest, rng: Generator) -> list[DepthFrame]:
     # Surveys are slow, but the mistakes that they lead to where there is no hand are the ones to learn from.
     if shot.hands:
         surfaces = [misjudged(shot.view.surface, rng, rng.normal(0, 12), 0.3)]

@@ -98,7 +98,7 @@ def _vote(
     asked, values = np.empty(total, np.uint16), np.empty(total, np.int32)
     for tree, root in enumerate(roots):
         # All pixels go down a level together, so that the processor can overlap their waits for memory.
-        falling, count = open_points.copy(), len(open_points)
+        falling, count = open_points.copy(), np.int64(len(open_points))
         at[:] = root
         while count:
             for k in range(count):

@@ -10,7 +10,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from vision.frame import Camera, Detail, Frame, Surface
+from vision.frame import Camera, DepthFrame, Detail, Surface
 from vision.posture.sight import Floats
 
 Pixels = NDArray[np.int32]
@@ -25,7 +25,7 @@ _EVERYWHERE = np.ones((1, 1), bool)
 
 @dataclass(frozen=True)
 class Relief:
-    frame: Frame
+    frame: DepthFrame
     surface: Surface
     height_mm: NDArray[np.int16]
     rays: Floats
@@ -34,7 +34,7 @@ class Relief:
     """Shape (3, 3), the inverse: what a millimetre along each axis adds to (u z, v z, z)."""
 
     @classmethod
-    def of(cls, frame: Frame, surface: Surface) -> "Relief":
+    def of(cls, frame: DepthFrame, surface: Surface) -> "Relief":
         rays, steps = _geometry(frame.camera, surface)
         return cls(frame, surface, _heights(frame.depth, rays[2]), rays, steps)
 

@@ -12,17 +12,19 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from vision.frame import Frame, Surface
+from vision.frame import DepthFrame, Surface
 from vision.posture.depth.segment.forest import LEFT, RIGHT, SURFACE, Forest
 from vision.posture.depth.segment.planes import fit_plane, gaps, normal, refit_plane
 from vision.posture.depth.segment.relief import Pixels, Relief, axes
 from vision.posture.depth.segment.sightings import Sighting, find_sightings
 
 _SIDES = 6
-_MOST_TRIED = 4
+_MOST_TRIED = 3
 _FURTHEST_M = 1.35
 _LEAST_SURFACE_MM2 = 6000
 _STEEPEST_DEG = 62
+_ANYWHERE = 10.0
+"""The weight of a place far from any hand. Under a real hand's fingers it is some thousands."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Survey:
     """Some pixels that lie on it."""
 
 
-def surveys(frame: Frame, forest: Forest) -> Iterator[Survey]:
+def surveys(frame: DepthFrame, forest: Forest) -> Iterator[Survey]:
     """What might be the playing surface, the likeliest first. Each costs some milliseconds."""
     rng = np.random.default_rng(0)
     levels = _large_planes(frame, rng)
@@ -40,19 +42,16 @@ def surveys(frame: Frame, forest: Forest) -> Iterator[Survey]:
     if levels and not looks:
         # Only something out of range is in view; the set-up check will say that it is too far.
         yield Survey(levels[0], np.zeros((0, 2), np.int32))
-    looks.sort(key=lambda look: look[:2], reverse=True)
-    tried: list[Surface] = []
-    for hands_mm2, _, surface in looks:
-        # With no sign of a hand, another side of the same plane has nothing new to show.
-        if len(tried) == _MOST_TRIED or (not hands_mm2 and any(surface.up == other.up for other in tried)):
-            continue
-        tried.append(surface)
+    by_hands = sorted((look for look in looks if look[0]), key=lambda look: -look[0])
+    # With no hands to go by, each plane is tried from the side that shows the most keys.
+    by_keys = {look[2].up: look for look in sorted(looks, key=lambda look: look[1])}
+    for _, _, surface in by_hands[:_MOST_TRIED] + sorted(by_keys.values(), key=lambda look: -look[1]):
         rough = _settle(Relief.of(frame, surface), forest, 13, rng)
         if rough and (settled := _settle(Relief.of(frame, rough.surface), forest, 9, rng)):
             yield settled
 
 
-def _large_planes(frame: Frame, rng: Generator) -> list[Surface]:
+def _large_planes(frame: DepthFrame, rng: Generator) -> list[Surface]:
     """Up to three planes that face different ways."""
     facing_lens = Relief.of(frame, Surface((0, 0, -1), (0, -1, 0), 0))
     points = facing_lens.places_mm(facing_lens.grid(max(frame.camera.width // 64, 1), -3000, -150))
@@ -118,7 +117,7 @@ def _settle(relief: Relief, forest: Forest, spacing_mm: float, rng: Generator) -
     sightings = find_sightings(relief, pixels, votes, stride)[:2]
     hands_mm, likely = places[votes[:, LEFT] + votes[:, RIGHT] > 0.35], votes[:, SURFACE] > 0.1
     pixels, places, weights = pixels[likely], places[likely], votes[likely, SURFACE].astype(float) ** 3
-    near = sum(_under_fingers(places, hands_mm, sighting) for sighting in sightings) if sightings else 1
+    near = sum(_under_fingers(places, hands_mm, sighting) for sighting in sightings) + _ANYWHERE
     plane = fit_plane(places, weights * near, 3, 15, rng)
     if plane is None:
         return None
@@ -131,7 +130,7 @@ def _settle(relief: Relief, forest: Forest, spacing_mm: float, rng: Generator) -
 
 
 def _under_fingers(places_mm: NDArray, hands_mm: NDArray, sighting: Sighting) -> NDArray:
-    """Weights that fall with the distance from the fingertips, and are nil for what is as high as the hand."""
+    """Weights that fall with distance from the fingertips, and are nil for what is as high as the hand."""
     tips_mm = sighting.knuckles_mm + 0.6 * (sighting.knuckles_mm - sighting.wrist_mm)
     nearest = np.hypot(*(hands_mm[:, :2] - sighting.knuckles_mm).T).argsort()[:9]
     below = places_mm[:, 2] < np.median(hands_mm[nearest, 2]) - 6

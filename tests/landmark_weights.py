@@ -1,3 +1,5 @@
+"""The real landmark models, for the tests that need them."""
+
 import os
 
 import pytest

@@ -1,0 +1,1 @@
+"""Posture as an ordinary camera sees it, from the landmarks of each hand."""
