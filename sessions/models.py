@@ -19,7 +19,9 @@ class TakeQuerySet(models.QuerySet["Take"]):
         return self.filter(student__in=Student.objects.visible_to(user))
 
     def editable_by(self, user: User) -> Self:
-        """A teacher's students' takes, and a student's own until they have been analysed."""
+        """A teacher's students' takes, a researcher's own, and a student's own until they are analysed."""
+        if user.is_researcher:
+            return self.visible_to(user)
         taught = models.Q(student__in=Student.objects.editable_by(user))
         return self.filter(taught | models.Q(student__account=user, made_by=user, results_name=""))
 

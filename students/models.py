@@ -1,12 +1,14 @@
-"""Users, students and paired cameras. Views reach them only through `visible_to` and `editable_by`."""
+"""Users, students, invitations and cameras. Views reach them only through `visible_to` and `editable_by`."""
 
 import uuid
 from datetime import timedelta
+from pathlib import Path
 from typing import Self
 
+from django.conf import settings
 from django.contrib.auth.models import AbstractUser
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -15,6 +17,8 @@ class User(AbstractUser):
     class Role(models.TextChoices):
         TEACHER = "teacher"
         STUDENT = "student"
+        PARENT = "parent"
+        RESEARCHER = "researcher"
 
     role = models.CharField(max_length=16, choices=Role, default=Role.TEACHER)
     simulated = models.BooleanField(default=False)
@@ -23,25 +27,57 @@ class User(AbstractUser):
     def is_teacher(self) -> bool:
         return self.role == self.Role.TEACHER
 
+    @property
+    def is_student(self) -> bool:
+        return self.role == self.Role.STUDENT
+
+    @property
+    def is_parent(self) -> bool:
+        return self.role == self.Role.PARENT
+
+    @property
+    def is_researcher(self) -> bool:
+        return self.role == self.Role.RESEARCHER
+
 
 class StudentQuerySet(models.QuerySet["Student"]):
     def visible_to(self, user: User) -> Self:
-        """Those whose takes the user may watch and record."""
-        return self.filter(Q(pk__in=user.students.values("pk")) | Q(account=user))
+        """Those whose takes the user may watch: a teacher's students, a parent's children, or oneself."""
+        if user.is_teacher:
+            return self.filter(pk__in=user.students.values("pk"))
+        if user.is_parent:
+            return self.filter(pk__in=user.children.values("pk"))
+        return self.filter(account=user)
 
     def editable_by(self, user: User) -> Self:
         return self.filter(teachers=user)
 
+    def recordable_by(self, user: User) -> Self:
+        """Those whom the user may put before a camera. Nobody is, until their consent is noted."""
+        return self.none() if user.is_researcher else self.uploadable_by(user)
+
+    def uploadable_by(self, user: User) -> Self:
+        return self.none() if user.is_parent else self.visible_to(user).exclude(consented_at=None)
+
 
 class Student(models.Model):
+    """Whom a take is of. A researcher's uploads hang on one with no teachers, whose account is theirs."""
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     name = models.CharField(max_length=80)
     teachers = models.ManyToManyField(User, related_name="students")
+    parents = models.ManyToManyField(User, blank=True, related_name="children")
     account = models.OneToOneField(
         User, null=True, blank=True, on_delete=models.SET_NULL, related_name="student"
     )
     simulated = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+
+    consented_at = models.DateTimeField(null=True, blank=True, help_text="Empty: nothing may be recorded")
+    consent_note = models.CharField(max_length=200, blank=True, help_text="Who agreed, and how")
+    consent_noted_by = models.ForeignKey(
+        User, null=True, blank=True, on_delete=models.SET_NULL, related_name="+"
+    )
 
     objects = StudentQuerySet.as_manager()
 
@@ -50,6 +86,46 @@ class Student(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("student", args=[self.pk])
+
+    @property
+    def folder(self) -> Path:
+        """For files that are about the student but belong to no one take."""
+        return settings.DATA_DIR / "students" / str(self.pk)
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def open(self) -> Self:
+        """A link is worth no more than its maker's own right to the student."""
+        taught = Student.objects.filter(pk=OuterRef("student"), teachers=OuterRef("made_by"))
+        still_taught = Q(student=None) | Exists(taught)
+        return self.filter(still_taught, expires_at__gt=timezone.now(), made_by__is_active=True)
+
+    def editable_by(self, user: User) -> Self:
+        return self.filter(Q(made_by=user) | Q(student__in=Student.objects.editable_by(user)))
+
+
+class Invitation(models.Model):
+    """A link that works once. Using or cancelling it deletes the row."""
+
+    LIFE = timedelta(days=14)
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    token_hash = models.CharField(max_length=64, unique=True)
+    role = models.CharField(max_length=16, choices=User.Role)
+    made_by = models.ForeignKey(User, on_delete=models.CASCADE, related_name="invitations")
+    student = models.ForeignKey(
+        Student, null=True, blank=True, on_delete=models.CASCADE, related_name="invitations"
+    )
+    hands_over = models.BooleanField(default=False, help_text="Its maker stops teaching the student")
+    expires_at = models.DateTimeField()
+
+    objects = InvitationQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["expires_at"]
+
+    def __str__(self) -> str:
+        return f"Invitation for a {self.role}"
 
 
 class DeviceQuerySet(models.QuerySet["Device"]):

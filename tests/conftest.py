@@ -35,10 +35,14 @@ def pytest_configure(config):
 
 @pytest.fixture
 def cast(transactional_db, settings, tmp_path):
-    """Clara teaches Amara and Ben; Franz teaches nobody here. Each has a signed-in client."""
-    from django.test import Client
+    """Clara teaches Amara and Ben; Franz teaches nobody here. Ngozi is Amara's parent; Rosa is a researcher.
 
-    from students.models import User
+    Each has a signed-in client.
+    """
+    from django.test import Client
+    from django.utils import timezone
+
+    from students.models import Student, User
 
     settings.DATA_DIR = tmp_path
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
@@ -52,8 +56,11 @@ def cast(transactional_db, settings, tmp_path):
     clara, franz = person("clara", "teacher"), person("franz", "teacher")
     amara, ben = person("amara", "student"), person("ben", "student")
     for account in (amara, ben):
-        clara.students.create(name=account.username.title(), account=account)
-    return SimpleNamespace(clara=clara, franz=franz, amara=amara, ben=ben)
+        clara.students.create(name=account.username.title(), account=account, consented_at=timezone.now())
+    ngozi, rosa = person("ngozi", "parent"), person("rosa", "researcher")
+    ngozi.children.add(amara.student)
+    Student.objects.create(name="Uploads", account=rosa, consented_at=timezone.now())
+    return SimpleNamespace(clara=clara, franz=franz, amara=amara, ben=ben, ngozi=ngozi, rosa=rosa)
 
 
 @pytest.fixture(scope="session")

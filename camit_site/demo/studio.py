@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from camit_site.demo.pianist import simulated_pianist
@@ -48,7 +49,7 @@ def create() -> None:
         )
     user = User.objects.create_user("demo", password=password(), simulated=True)
     for pupil in PUPILS:
-        user.students.create(name=pupil.name, simulated=True)
+        user.students.create(name=pupil.name, simulated=True, consented_at=timezone.now())
     issue_token(Device(owner=user, name="Simulated pianist", simulated=True))
 
 
