@@ -3,7 +3,7 @@
 import uuid
 from datetime import timedelta
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
@@ -11,6 +11,7 @@ from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
 
+from students.assignments import Assignment
 from students.models import Device, Student, User
 
 
@@ -44,6 +45,13 @@ class Take(models.Model):
     heard_at = models.DateTimeField(default=timezone.now, help_text="Last sign of its agent or uploader")
     recording_warnings = models.JSONField(default=list, blank=True, help_text="Such as why it ends early")
 
+    assignment = models.ForeignKey(
+        Assignment, null=True, blank=True, on_delete=models.SET_NULL, related_name="takes"
+    )
+    seen_by_teacher = models.BooleanField(default=False)
+    # SQLite knows no time zones, and a streak is a run of consecutive numbers.
+    day_number = models.PositiveIntegerField(default=0, help_text="The ordinal of its start's local date")
+
     device = models.ForeignKey(Device, null=True, blank=True, on_delete=models.SET_NULL, related_name="takes")
     awaits_frames = models.BooleanField(default=False, help_text="Its agent may still hold some")
     stopped_after_s = models.FloatField(null=True, blank=True, help_text="If stopped with the agent away")
@@ -66,10 +74,19 @@ class Take(models.Model):
 
     class Meta:
         ordering = ["-started_at"]
-        indexes = [models.Index(fields=["student", "-started_at"])]
+        indexes = [
+            models.Index(fields=["student", "-started_at"]),
+            # These two let the roster find streaks and unseen takes without reading the rows.
+            models.Index(fields=["student", "state", "day_number"]),
+            models.Index(fields=["student", "state", "seen_by_teacher"]),
+        ]
 
     def __str__(self) -> str:
         return f"Take {self.pk}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.day_number = timezone.localdate(self.started_at).toordinal()
+        super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
         return reverse("take", args=[self.pk])
