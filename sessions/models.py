@@ -59,6 +59,7 @@ class Take(models.Model):
     upload_name = models.CharField(max_length=255, blank=True)
     upload_bytes = models.PositiveBigIntegerField(default=0)
     upload_fingerprint = models.CharField(max_length=64, blank=True)
+    upload_mirrored = models.BooleanField(default=False, help_text="The video is stored as in a mirror")
 
     # From the latest analysis. Lists of takes need these three, and should not have to parse `summary`.
     score = models.FloatField(null=True, blank=True)

@@ -197,9 +197,9 @@ class LivePage:
                 self.readings.append(json.loads(message[4 : 4 + int.from_bytes(message[:4], "little")]))
                 self.socket.send("ack")
 
-    def start(self):
+    def start(self, **choices):
         self.until(lambda: self.status["online"])
-        self.socket.send("start")
+        self.socket.send(json.dumps({"type": "start", **choices}))
         self.until(lambda: self.status["take"])
         return self.status["take"]["url"]
 

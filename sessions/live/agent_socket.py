@@ -19,6 +19,7 @@ from sessions.live.socket import (
     pages_group,
     parse,
 )
+from sessions.live.starting import begin_take
 from sessions.live.streams import Stream, TakeStream
 from sessions.models import Take
 from students.models import Device
@@ -186,12 +187,12 @@ class AgentSocket(Socket):
     async def start(self, message: Message) -> None:
         if self._greeted and self._take is None:
             self._take = await in_thread(
-                Take.objects.create,
-                student_id=message["student"],
+                begin_take,
+                message["student"],
+                message,
                 made_by_id=self.device.owner_id,
                 device=self.device,
                 simulated=self.device.simulated,
-                state=Take.State.RECORDING,
                 awaits_frames=True,
             )
             await self.say("record", take=str(self._take.pk))

@@ -18,6 +18,7 @@ from sessions.live.socket import (
     Socket,
     agent_group,
     in_thread,
+    page_message,
     pages_group,
 )
 from sessions.models import Take, TakeQuerySet
@@ -69,11 +70,12 @@ class PageSocket(Socket):
     # From the page
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        match text_data if self._admitted else None:
+        match page_message(text_data) if self._admitted else None:
             case "ack":
                 self._unanswered = max(0, self._unanswered - 1)
-            case "start":
-                await self._tell_agent("start", student=str(self._student_id))
+            case {"type": "start", **rest}:
+                choices = {"assignment": str(rest.get("assignment")), "guided": rest.get("guided") is True}
+                await self._tell_agent("start", student=str(self._student_id), **choices)
             case "stop":
                 await in_thread(self._note_stop)
                 await self._tell_agent("stop")
@@ -127,6 +129,7 @@ class PageSocket(Socket):
         if stopping and not self._camera["online"]:
             lifecycle.analyse_what_arrived(take)
         return {
+            "id": str(take.pk),
             "url": take.get_absolute_url(),
             "student": take.student.name,
             "elapsed_s": (timezone.now() - take.started_at).total_seconds(),

@@ -54,6 +54,11 @@ def parse(text: str) -> object:
         return None
 
 
+def page_message(text: str | None) -> object:
+    """A page sends a bare word, or JSON if there is more to say."""
+    return parse(text) if text and text.startswith("{") else text
+
+
 class Socket(AsyncWebsocketConsumer):
     """Handles one message at a time, with perhaps one task beside, and cleans up however it ends."""
 

@@ -9,8 +9,8 @@ const SETUP = {
 
 const sentence = (text) => text[0].toUpperCase() + text.slice(1);
 
-/** Gives [headline, detail]. `seeing` is whether pictures are arriving. */
-export function message({ status, seeing, setup, cue, student }) {
+/** Gives [headline, detail, posture label]. `seeing` is whether pictures are arriving. */
+export function message({ status, seeing, setup, cue, student, wished }) {
   if (status === undefined) return ["Looking for the camera…", ""];
   if (status === null) return ["I've lost touch with the site", "Trying again. A take that has started is still being recorded."];
   const { online, problem, simulated, take } = status;
@@ -20,7 +20,8 @@ export function message({ status, seeing, setup, cue, student }) {
   if (!online) return ["The camera isn't connected", "On the computer with the camera, run: camit agent"];
   if (problem) return ["I can't see anything", sentence(problem)];
   if (!seeing) return [take ? "Catching up with the camera…" : "Waking the camera…", ""];
-  if (cue) return [cue.text, ""];
+  if (wished) return wished;
+  if (cue) return [cue.text, "", cue.label];
   if (setup in SETUP) return SETUP[setup];
   if (!take) return ["Ready when you are", "Nothing is recorded until you press Start."];
   return take.student === student ? ["I'm watching. Keep playing!", ""] : [`${take.student} is playing`, ""];

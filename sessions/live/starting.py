@@ -1,0 +1,22 @@
+"""What a page's Start makes, whichever camera it has."""
+
+from contextlib import suppress
+
+from sessions.live.socket import Message
+from sessions.models import Take
+from students.assignments import Assignment
+
+
+def begin_take(student_id: str, start: Message, **fields: object) -> Take:
+    """`start` is the page's message. An assignment that is not one of the student's is left out."""
+    assignment = None
+    with suppress(ValueError):
+        current = Assignment.objects.current().filter(student=student_id)
+        assignment = current.filter(pk=int(str(start.get("assignment")))).first()
+    return Take.objects.create(
+        student_id=student_id,
+        state=Take.State.RECORDING,
+        assignment=assignment,
+        guided=start.get("guided") is True,
+        **fields,
+    )
