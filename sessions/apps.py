@@ -5,3 +5,8 @@ class SessionsConfig(AppConfig):
     name = "sessions"
     # django.contrib.sessions has the label "sessions".
     label = "takes"
+
+    def ready(self) -> None:
+        # These import `sessions.models`, which therefore cannot import them.
+        import sessions.replay.models
+        import sessions.taught  # noqa: F401

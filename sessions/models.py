@@ -41,6 +41,7 @@ class Take(models.Model):
     kind = models.CharField(max_length=16, default="posture", help_text="A key of the catalog of analyses")
     state = models.CharField(max_length=16, choices=State, db_index=True)
     simulated = models.BooleanField(default=False)
+    guided = models.BooleanField(default=False, help_text="Postures were shown on request: it has no score")
     started_at = models.DateTimeField(default=timezone.now)
     heard_at = models.DateTimeField(default=timezone.now, help_text="Last sign of its agent or uploader")
     recording_warnings = models.JSONField(default=list, blank=True, help_text="Such as why it ends early")
@@ -65,6 +66,9 @@ class Take(models.Model):
     score = models.FloatField(null=True, blank=True)
     duration_s = models.FloatField(default=0)
     main_fault = models.CharField(max_length=80, blank=True)
+    camera = models.CharField(max_length=8, blank=True, help_text="depth or webcam")
+    model_name = models.CharField(max_length=255, blank=True, help_text='Such as "depth version 3"')
+    scoring_key = models.CharField(max_length=16, blank=True, help_text="Of the categories that scored it")
     summary = models.JSONField(default=dict, blank=True)
     warnings = models.JSONField(default=list, blank=True)
     # Every attempt writes under a name of its own, so one that was given up for dead can spoil nothing.
@@ -125,7 +129,7 @@ class RunQuerySet(models.QuerySet["Run"]):
             progress=0,
             heartbeat_at=timezone.now(),
         )
-        return self.select_related("take").filter(pk=run_id).first() if claimed else None
+        return self.select_related("take", "student").filter(pk=run_id).first() if claimed else None
 
 
 class Run(models.Model):
@@ -137,6 +141,10 @@ class Run(models.Model):
     class Job(models.TextChoices):
         ANALYSE = "analyse", "Looking at the hands"
         REPLAY = "replay", "Making the replay"
+        FILM = "film", "Making the video"
+        PREPARE = "prepare", "Getting ready to learn"
+        TEACH = "teach", "Learning"
+        RESCORE = "rescore", "Scoring older takes again"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -145,7 +153,9 @@ class Run(models.Model):
         FAILED = "failed"
         CANCELLED = "cancelled"
 
-    take = models.ForeignKey(Take, on_delete=models.CASCADE, related_name="runs")
+    # A run is about one take or else about all of a student's, never both.
+    take = models.ForeignKey(Take, null=True, blank=True, on_delete=models.CASCADE, related_name="runs")
+    student = models.ForeignKey(Student, null=True, blank=True, on_delete=models.CASCADE, related_name="runs")
     job = models.CharField(max_length=16, choices=Job)
     state = models.CharField(max_length=16, choices=State, default=State.QUEUED, db_index=True)
     options = models.JSONField(default=dict, blank=True, help_text="The model and options that it used")
