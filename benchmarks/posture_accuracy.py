@@ -119,7 +119,7 @@ def real(folder: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, help="a folder with the real recordings in depth/")
-    parser.add_argument("--students", type=int, default=24)
+    parser.add_argument("--students", type=int, default=20)
     parser.add_argument("--stills", type=int, default=600)
     arguments = parser.parse_args()
     if arguments.data:

@@ -89,7 +89,7 @@ def frame_to_verdict(count: int, data: Path | None) -> None:
 
 def training() -> None:
     passages = [Passage(40, "correct", "correct"), Passage(20, "low_wrists", "flat_hands")] * 2
-    frames = list(takes.recorded(_UNSEEN, passages, 0))
+    frames = list(takes.recorded(_UNSEEN, passages, 0, fps=30))
     started = time.process_time()
     examples = api.examples(frames, takes.labels(passages))
     rows = [["reading them from the recording", time.process_time() - started, ""]]

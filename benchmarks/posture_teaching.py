@@ -102,5 +102,5 @@ def compare(count: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=10)
+    parser.add_argument("--students", type=int, default=8)
     compare(parser.parse_args().students)

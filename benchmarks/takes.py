@@ -33,7 +33,7 @@ def labels(passages: Sequence[Passage]) -> list[Span]:
     ]
 
 
-def recorded(student: int, passages: Sequence[Passage], take: int, fps: float = 30) -> Iterator[Frame]:
+def recorded(student: int, passages: Sequence[Passage], take: int, fps: float = 15) -> Iterator[Frame]:
     """The trimmed frames of one take."""
     return map(api.trimmer(), (shot.frame for shot in perform(student, passages, fps, take=take)))
 

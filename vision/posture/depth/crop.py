@@ -57,15 +57,13 @@ def crop_hands(regions: Regions) -> list[Crop]:
         hand = relief.places_mm(regions.pixels(owner))
         if len(hand) < _LEAST_CELLS:
             continue
-        palm = sighting.knuckles_mm - sighting.wrist_mm
-        length_mm = float(np.hypot(*palm)) + 1e-3
-        scale = min(max(length_mm / _ADULT_PALM_MM, 0.55), 1.3)
+        scale = min(max(sighting.palm_mm / _ADULT_PALM_MM, 0.55), 1.3)
         level_mm = float(np.partition(hand[:, 2], len(hand) // 2)[len(hand) // 2])
         # Pixels lie further apart on the far side of a tilted view, and closer on a raised hand.
         origin = np.array([*sighting.knuckles_mm, level_mm], np.float32)
         depth_mm, drop_mm = relief.depth_mm(origin), max(relief.surface.camera_height_mm - level_mm, 1)
         spacing_mm = regions.stride_px * depth_mm / relief.frame.camera.fx * abs(depth_mm / drop_mm) ** 0.5
-        cover, rise_mm = _splat(hand, arms, origin, palm / np.float32(length_mm), scale, float(spacing_mm))
+        cover, rise_mm = _splat(hand, arms, origin, sighting.heading, scale, float(spacing_mm))
         place_mm = np.array([*sighting.knuckles_mm, -relief.surface.camera_height_mm]) @ axes(relief.surface)
         crops.append(Crop(cover, rise_mm, level_mm, scale, sighting, owner, place_mm))
     return crops

@@ -20,6 +20,7 @@ _SAME_HAND_MM, _QUICKEST_MM_S = 50.0, 900.0
 _LOST_S = 0.35
 _KNOCKED_MM = 20.0
 _MEMORY_S = 2.0
+_PLAIN = 4.0
 _UNCROSSED = 2.0
 """The log-odds, before looking at their shapes, that the hand on the right is the right hand."""
 
@@ -81,6 +82,9 @@ class HandFinder:
         self._past = {side: past for side, past in self._past.items() if not any(past is p for p in pasts)}
         hands = {}
         for side, hand, past, sure in zip(_sides(crops, evidence), found, pasts, evidence, strict=True):
+            # A newcomer of the same side as a hand that is well known is a teacher's, or no hand at all.
+            if past is None and any(pasts) and sure * (1 if side == "right" else -1) < -_PLAIN:
+                continue
             sure_s = past.sure_s if past and hand.handness < 0 else time_s
             self._past[side] = _Past(time_s, sure_s, hand.crop.place_mm, sure)
             left = hand.crop.as_left(side)

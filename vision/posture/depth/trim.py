@@ -42,8 +42,7 @@ def _worth_keeping(relief: Relief, forest: Forest, within: Detail | None) -> tup
 def _near(places_mm: Floats, sightings: list[Sighting]) -> NDArray[np.bool_]:
     near = np.zeros(len(places_mm), bool)
     for sighting in sightings:
-        palm_mm = np.hypot(*(sighting.knuckles_mm - sighting.wrist_mm))
-        near |= np.hypot(*(places_mm[:, :2] - sighting.knuckles_mm).T) < 1.6 * max(palm_mm, 65)
+        near |= np.hypot(*(places_mm[:, :2] - sighting.knuckles_mm).T) < 1.6 * max(sighting.palm_mm, 65)
     return near
 
 

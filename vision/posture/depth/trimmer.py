@@ -77,6 +77,9 @@ class DepthTrimmer:
             self._disputed = not agrees and not self._disputed
             if self._disputed:
                 return None
+            if agrees:
+                survey = replace(survey, surface=_turned_a_little(self._survey.surface, survey.surface))
+                trimmed = trim_to(Relief.of(frame, survey.surface), self._eyes.forest)
         else:
             self._wait_s, self._disputed = _SOONEST_S, False
         self._survey, self._proven = survey, handness > 0
@@ -96,6 +99,15 @@ class DepthTrimmer:
             if handness >= _SURE:
                 break
         return best
+
+
+def _turned_a_little(old: Surface, new: Surface) -> Surface:
+    """At a table a survey takes the player's side from the arms, which swing while the player stays put."""
+    if np.dot(old.forward, new.forward) < 0.3:
+        return new
+    forward = 0.8 * np.array(old.forward) + 0.2 * np.array(new.forward)
+    forward -= np.dot(forward, new.up) * np.array(new.up)
+    return replace(new, forward=tuple((forward / np.linalg.norm(forward)).tolist()))
 
 
 def _well_placed(surface: Surface) -> bool:

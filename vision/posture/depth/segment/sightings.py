@@ -1,5 +1,6 @@
 """From the votes of single pixels to whole hands."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,6 +35,15 @@ class Sighting:
     @property
     def knuckles_mm(self) -> Floats:
         return self.row[2:4]
+
+    @property
+    def palm_mm(self) -> float:
+        return math.dist(self.wrist_mm, self.knuckles_mm)
+
+    @property
+    def heading(self) -> Floats:
+        """The unit vector from wrist to knuckles."""
+        return (self.knuckles_mm - self.wrist_mm) / np.float32(self.palm_mm + 1e-3)
 
     @property
     def rightness(self) -> float:
