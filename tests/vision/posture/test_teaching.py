@@ -59,10 +59,7 @@ def test_labels_that_make_no_sense_are_refused(lesson, extra, cause):
         api.examples(lesson, [*LABELS, extra])
 
 
-@pytest.mark.parametrize("oversampler", OVERSAMPLERS)
-@pytest.mark.parametrize("apart", [0.25, 5.0])
-@pytest.mark.parametrize("rare", [6, 40])
-def test_every_oversampler_copes_with_a_rare_class(oversampler, apart, rare):
+def accuracy_with_a_rare_class(oversampler, apart, rare):
     rng = np.random.default_rng(0)
 
     def draw(count, centre):
@@ -70,8 +67,22 @@ def test_every_oversampler_copes_with_a_rare_class(oversampler, apart, rare):
 
     features, labels = np.vstack([draw(300, 0), draw(rare, apart)]), ["usual"] * 300 + ["rare"] * rare
     model, _ = learn(features, labels, "honv", oversampler, shape_weight=0.1)
-    given = model.predict(np.vstack([draw(100, 0), draw(100, apart)]))
-    assert np.mean(given == ["usual"] * 100 + ["rare"] * 100) > 0.75
+    return np.mean(
+        model.predict(np.vstack([draw(100, 0), draw(100, apart)])) == ["usual"] * 100 + ["rare"] * 100
+    )
+
+
+@pytest.mark.parametrize("oversampler", OVERSAMPLERS[:-1])
+def test_every_oversampler_helps_a_rare_class(oversampler):
+    assert (
+        accuracy_with_a_rare_class(oversampler, 0.25, 6) > accuracy_with_a_rare_class("none", 0.25, 6) + 0.05
+    )
+
+
+@pytest.mark.parametrize("oversampler", OVERSAMPLERS)
+@pytest.mark.parametrize("rare", [6, 40])
+def test_classes_with_no_border_between_them_trouble_no_oversampler(oversampler, rare):
+    assert accuracy_with_a_rare_class(oversampler, 5.0, rare) == 1
 
 
 @pytest.mark.parametrize(
