@@ -1,9 +1,12 @@
 """Django's settings. What an operator may change comes from the environment: see docs/operations.md."""
 
 import os
+from datetime import timedelta
+from importlib.resources import files
 from pathlib import Path
 from urllib.parse import quote
 
+from django.contrib.messages import constants as messages
 from tzlocal import get_localzone_name
 
 from camit_site.data_dir import data_dir, secret_key
@@ -27,6 +30,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "students",
     "sessions",
     "frontend",
@@ -42,6 +46,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "camit_site.urls"
 ASGI_APPLICATION = "camit_site.asgi.application"
@@ -85,6 +90,16 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesBackend"]
+# By name and address together: a whole school may sit behind one address.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 8
+AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_TEMPLATE = "frontend/locked_out.html"
+# No record of when and where each child signs in.
+AXES_DISABLE_ACCESS_LOG = True
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "sign-in"
@@ -92,10 +107,19 @@ LOGOUT_REDIRECT_URL = "sign-in"
 SESSION_COOKIE_NAME = "camit_session"
 CSRF_COOKIE_NAME = "camit_csrf"
 
+# As the tones of a notice.
+MESSAGE_TAGS = {
+    messages.INFO: "good",
+    messages.SUCCESS: "good",
+    messages.WARNING: "bad",
+    messages.ERROR: "bad",
+}
+
 # The largest request is one chunk of an upload.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 2**20
 
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [("plotly", str(files("plotly") / "package_data"))]
 # Straight from the package, so that there is no collectstatic step, and never stale after an upgrade.
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_MAX_AGE = 0

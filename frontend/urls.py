@@ -1,7 +1,22 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from frontend.views import cameras, health, home, live, media, sign_in, student, student_form, take, upload
+from frontend.people_urls import urlpatterns as people
+from frontend.views import (
+    assignments,
+    cameras,
+    exercises,
+    health,
+    history,
+    home,
+    live,
+    media,
+    sign_in,
+    student,
+    student_form,
+    take,
+    upload,
+)
 from vision.capture.protocol import PAIR_PATH
 
 urlpatterns = [
@@ -10,6 +25,7 @@ urlpatterns = [
     path("sign-in/", sign_in.sign_in, name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("welcome/<str:key>/", sign_in.first_teacher, name="first-teacher"),
+    *people,
     path("cameras/", cameras.cameras, name="cameras"),
     path("cameras/<uuid:device_id>/remove", cameras.remove, name="remove-camera"),
     path(PAIR_PATH, cameras.pair, name="pair"),
@@ -19,6 +35,14 @@ urlpatterns = [
     path("students/<uuid:student_id>/live/", live.choose_camera, name="play"),
     path("students/<uuid:student_id>/live/<uuid:device_id>/", live.live, name="live"),
     path("students/<uuid:student_id>/upload/", upload.upload, name="upload"),
+    path("students/<uuid:student_id>/seen", student.mark_seen, name="mark-seen"),
+    path("students/<uuid:student_id>/history/", history.history, name="history"),
+    path("students/<uuid:student_id>/report/", history.report, name="report"),
+    path("students/<uuid:student_id>/assignments/", assignments.assignments, name="assignments"),
+    path("assignments/<int:assignment_id>/end", assignments.end, name="end-assignment"),
+    path("exercises/", exercises.exercises, name="exercises"),
+    path("exercises/<int:exercise_id>/", exercises.edit, name="edit-exercise"),
+    path("exercises/<int:exercise_id>/retire", exercises.retire, name="retire-exercise"),
     path("takes/<uuid:take_id>/", take.take, name="take"),
     path("takes/<uuid:take_id>/progress", take.progress, name="take-progress"),
     path("takes/<uuid:take_id>/cancel", take.cancel, name="cancel-take"),

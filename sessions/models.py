@@ -17,6 +17,8 @@ from students.models import Device, Student, User
 
 class TakeQuerySet(models.QuerySet["Take"]):
     def visible_to(self, user: User) -> Self:
+        if user.is_researcher:
+            return self.filter(student__account=user)
         return self.filter(student__in=Student.objects.visible_to(user))
 
     def editable_by(self, user: User) -> Self:

@@ -12,6 +12,8 @@ from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 
+NAME_LENGTH = 80
+
 
 class User(AbstractUser):
     class Role(models.TextChoices):
@@ -47,30 +49,29 @@ class StudentQuerySet(models.QuerySet["Student"]):
             return self.filter(pk__in=user.students.values("pk"))
         if user.is_parent:
             return self.filter(pk__in=user.children.values("pk"))
-        return self.filter(account=user)
+        return self.filter(account=user, holds_uploads=False)
 
     def editable_by(self, user: User) -> Self:
         return self.filter(teachers=user)
 
     def recordable_by(self, user: User) -> Self:
         """Those whom the user may put before a camera. Nobody is, until their consent is noted."""
-        return self.none() if user.is_researcher else self.uploadable_by(user)
+        return self.none() if user.is_parent else self.visible_to(user).exclude(consented_at=None)
 
     def uploadable_by(self, user: User) -> Self:
-        return self.none() if user.is_parent else self.visible_to(user).exclude(consented_at=None)
+        return self.filter(account=user) if user.is_researcher else self.recordable_by(user)
 
 
 class Student(models.Model):
-    """Whom a take is of. A researcher's uploads hang on one with no teachers, whose account is theirs."""
-
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    name = models.CharField(max_length=80)
+    name = models.CharField(max_length=NAME_LENGTH)
     teachers = models.ManyToManyField(User, related_name="students")
     parents = models.ManyToManyField(User, blank=True, related_name="children")
     account = models.OneToOneField(
         User, null=True, blank=True, on_delete=models.SET_NULL, related_name="student"
     )
     simulated = models.BooleanField(default=False)
+    holds_uploads = models.BooleanField(default=False, help_text="No person, but its researcher's takes")
     created_at = models.DateTimeField(default=timezone.now)
 
     consented_at = models.DateTimeField(null=True, blank=True, help_text="Empty: nothing may be recorded")
@@ -85,7 +86,11 @@ class Student(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("student", args=[self.pk])
+        return reverse("uploads") if self.holds_uploads else reverse("student", args=[self.pk])
+
+    def note_consent(self, teacher: User, note: str = "") -> None:
+        self.consented_at, self.consent_note, self.consent_noted_by = timezone.now(), note, teacher
+        self.save(update_fields=["consented_at", "consent_note", "consent_noted_by"])
 
     @property
     def folder(self) -> Path:
@@ -98,7 +103,8 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
         """A link is worth no more than its maker's own right to the student."""
         taught = Student.objects.filter(pk=OuterRef("student"), teachers=OuterRef("made_by"))
         still_taught = Q(student=None) | Exists(taught)
-        return self.filter(still_taught, expires_at__gt=timezone.now(), made_by__is_active=True)
+        usable = self.filter(still_taught, expires_at__gt=timezone.now(), made_by__is_active=True)
+        return usable.exclude(role=User.Role.STUDENT, student__account__isnull=False)
 
     def editable_by(self, user: User) -> Self:
         return self.filter(Q(made_by=user) | Q(student__in=Student.objects.editable_by(user)))

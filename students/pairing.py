@@ -29,7 +29,7 @@ class TooManyTries(CamitError):
 def new_code(owner: User) -> str:
     """A code that pairs one camera. It replaces the owner's earlier one."""
     code = get_random_string(8, CODE_LETTERS)
-    fields = {"code_hash": _hash(code), "expires_at": timezone.now() + CODE_LIFE}
+    fields = {"code_hash": hashed(code), "expires_at": timezone.now() + CODE_LIFE}
     PairingCode.objects.update_or_create(owner=owner, defaults=fields)
     return f"{code[:4]}-{code[4:]}"
 
@@ -37,7 +37,7 @@ def new_code(owner: User) -> str:
 def pair(code: str, name: str, address: str) -> str:
     """Use up a code and return the new camera's token."""
     now = timezone.now()
-    code_hash = _hash(code.strip().upper().replace("-", ""))
+    code_hash = hashed(code.strip().upper().replace("-", ""))
     with transaction.atomic():
         failures = PairingFailure.objects
         failures.filter(at__lt=now - CODE_LIFE).delete()
@@ -58,15 +58,15 @@ def pair(code: str, name: str, address: str) -> str:
 def issue_token(device: Device) -> str:
     """Save the device with a new token, which is known only to the caller."""
     token = secrets.token_urlsafe(32)
-    device.token_hash = _hash(token)
+    device.token_hash = hashed(token)
     device.save()
     return token
 
 
 def device_with(token: str) -> Device | None:
-    return Device.objects.filter(token_hash=_hash(token), owner__is_active=True).first()
+    return Device.objects.filter(token_hash=hashed(token), owner__is_active=True).first()
 
 
-def _hash(secret: str) -> str:
+def hashed(secret: str) -> str:
     # A fast hash serves: tokens are long and random, and codes live for minutes.
     return hashlib.sha256(secret.encode()).hexdigest()

@@ -59,7 +59,7 @@ def cast(transactional_db, settings, tmp_path):
         clara.students.create(name=account.username.title(), account=account, consented_at=timezone.now())
     ngozi, rosa = person("ngozi", "parent"), person("rosa", "researcher")
     ngozi.children.add(amara.student)
-    Student.objects.create(name="Uploads", account=rosa, consented_at=timezone.now())
+    Student.objects.create(name="Uploads", account=rosa, holds_uploads=True, consented_at=timezone.now())
     return SimpleNamespace(clara=clara, franz=franz, amara=amara, ben=ben, ngozi=ngozi, rosa=rosa)
 
 

@@ -131,7 +131,9 @@ class Visitor:
         return self
 
     def add_student(self, name, **fields):
-        return self.submit("/students/add/", name=name, **fields).url.removeprefix(self.site.url)
+        return self.submit("/students/add/", name=name, consent="on", **fields).url.removeprefix(
+            self.site.url
+        )
 
     def pairing_code(self):
         return re.search(r"--pair <b>(.*?)</b>", self.submit("/cameras/").text)[1]

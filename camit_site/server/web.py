@@ -1,6 +1,8 @@
-"""Daphne, with a limit on the size of requests and an error that can be shown."""
+"""Daphne, with limits on what requests and answers hold in memory, and an error that can be shown."""
 
+import asyncio
 from collections.abc import Callable
+from typing import Any
 
 import daphne.http_protocol
 from daphne.endpoints import build_endpoint_description_strings
@@ -41,8 +43,29 @@ class _BoundedRequest(daphne.http_protocol.WebRequest):
             self.channel.loseConnection()
 
 
+class _Pace:
+    """Twisted tells a request's producer when the client falls behind, and when it has caught up."""
+
+    def __init__(self) -> None:
+        self.room = asyncio.Event()
+        self.room.set()
+        self.pauseProducing = self.room.clear
+        self.resumeProducing = self.stopProducing = self.room.set
+
+
 class _Daphne(Server):
     failure: Failure | None = None
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        """Make a long answer wait for its reader. Daphne would hold all of a slow download in memory."""
+        if message["type"] == "http.response.body" and not protocol.finished and protocol.channel:
+            if message.get("more_body"):
+                if not protocol.producer:
+                    protocol.registerProducer(_Pace(), streaming=True)
+                await protocol.producer.room.wait()
+            elif protocol.producer:
+                protocol.unregisterProducer()
+        await super().handle_reply(protocol, message)
 
     def listen_error(self, failure: Failure) -> None:
         self.failure = failure

@@ -9,13 +9,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
+from frontend.access import only_for
 from frontend.request import Request
 from sessions import lifecycle
 from sessions.live.socket import dismiss_agent
 from students import pairing
-from students.models import Device
+from students.models import Device, User
 
 
+@only_for(User.Role.TEACHER, User.Role.STUDENT)
 def cameras(request: Request) -> HttpResponse:
     devices = Device.objects.visible_to(request.user).order_by("created_at")
     if request.headers.get("Accept") == "application/json":

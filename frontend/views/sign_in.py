@@ -1,5 +1,7 @@
 """The two pages that come before a login."""
 
+from typing import Any
+
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
@@ -19,12 +21,18 @@ class SignInForm(AuthenticationForm):
     }
 
 
-class FirstTeacherForm(UserCreationForm):
+class NewAccountForm(UserCreationForm):
     class Meta:
         model = User
         fields = ["username"]
         labels = {"username": "Sign-in name"}
         help_texts = {"username": "Letters and numbers, with no spaces."}
+        error_messages = {"username": {"unique": "Somebody else signs in with that name."}}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = "At least 8 characters."
+        self.fields["password2"].label, self.fields["password2"].help_text = "Password again", ""
 
 
 @login_not_required
@@ -42,9 +50,7 @@ def sign_in(request: HttpRequest) -> HttpResponseBase:
 def first_teacher(request: HttpRequest, key: str) -> HttpResponse:
     if not link.opens(key):
         raise Http404
-    form = FirstTeacherForm(request.POST or None)
-    form.fields["password1"].help_text = "At least 8 characters."
-    form.fields["password2"].label, form.fields["password2"].help_text = "Password again", ""
+    form = NewAccountForm(request.POST or None)
     if form.is_valid():
         login(request, form.save())
         return redirect("home")

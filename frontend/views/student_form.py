@@ -1,19 +1,28 @@
 """Adding a student, and changing their name or sign-in."""
 
+from copy import copy
 from typing import Any
 
+from axes.utils import reset as forget_wrong_passwords
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.password_validation import validate_password
 from django.db import transaction
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from frontend.access import only_for
 from frontend.request import Request
-from students.models import Student, User
+from frontend.views.consent import ConsentForm
+from students.models import Invitation, Student, User
 
 
 class StudentForm(forms.ModelForm):
+    consent = forms.BooleanField(
+        label=ConsentForm.base_fields["consent"].label,
+        required=False,
+        help_text="You can note this later. Until then, nothing is recorded.",
+    )
     username = forms.CharField(
         label="Sign-in name",
         required=False,
@@ -59,14 +68,14 @@ class StudentForm(forms.ModelForm):
             account.username = username
             if password := self.cleaned_data["password"]:
                 account.set_password(password)
+                forget_wrong_passwords(username=username)
             account.save()
             self.instance.account = account
         return super().save(commit)
 
 
+@only_for(User.Role.TEACHER)
 def add(request: Request) -> HttpResponse:
-    if not request.user.is_teacher:
-        raise Http404
     return _form_page(request, None)
 
 
@@ -75,11 +84,26 @@ def edit(request: Request, student_id: str) -> HttpResponse:
 
 
 def _form_page(request: Request, student: Student | None) -> HttpResponse:
-    form = StudentForm(request.POST or None, instance=student)
+    # A copy, as a form that is refused has still written what was typed into its instance.
+    form = StudentForm(request.POST or None, instance=copy(student))
     if not form.is_valid():
-        return render(request, "frontend/student_form.html", {"form": form, "student": student})
+        context = {"form": form, "student": student, **(_people(student) if student else {})}
+        return render(request, "frontend/student_form.html", context)
     with transaction.atomic():
         saved = form.save()
-        saved.teachers.add(request.user)
-    messages.success(request, "Saved." if student else f"{saved.name} is ready for a first take.")
+        if not student:
+            saved.teachers.add(request.user)
+            if form.cleaned_data["consent"]:
+                saved.note_consent(request.user)
+    next_step = "is ready for a first take." if saved.consented_at else "is added. Recording needs consent."
+    messages.success(request, "Saved." if student else f"{saved.name} {next_step}")
     return redirect(saved)
+
+
+def _people(student: Student) -> dict[str, object]:
+    teachers = list(student.teachers.order_by("username"))
+    return {
+        "people": [*teachers, *student.parents.order_by("username")],
+        "is_shared": len(teachers) > 1,
+        "invitations": Invitation.objects.open().filter(student=student).select_related("student"),
+    }

@@ -22,6 +22,10 @@ _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
+class NoSuchColumn(InputError):
+    pass
+
+
 def plain_name(text: str) -> str:
     """What is left of a name without case and punctuation: "Start (s)" and "start_s" are the same."""
     return "_".join(re.findall(r"[^\W_]+", text.casefold()))
@@ -109,7 +113,7 @@ def _find_header(text: str, required: Sequence[str]) -> tuple[str, int, list[str
             missing = min(missing, [name for name in required if name not in columns], key=len)
             if not missing:
                 return separator, number, columns
-    raise InputError(f"it has no column {', '.join(missing)}: its header must hold {','.join(required)}")
+    raise NoSuchColumn(f"it has no column {', '.join(missing)}: its header must hold {','.join(required)}")
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:

@@ -1,0 +1,10 @@
+// Browsers offer the clipboard only over HTTPS or on this computer. Elsewhere a click selects the link.
+const button = document.getElementById("copy");
+button.hidden = !navigator.clipboard;
+button.addEventListener("click", async () => {
+  const copying = navigator.clipboard.writeText(document.getElementById("link").textContent);
+  document.getElementById("copied").textContent = await copying.then(
+    () => "Copied.",
+    () => "The browser would not copy it. Select the link and copy it yourself.",
+  );
+});

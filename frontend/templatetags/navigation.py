@@ -1,0 +1,24 @@
+"""The links at the top of every page."""
+
+from django import template
+
+from students.models import User
+
+register = template.Library()
+
+_LINKS: dict[str, dict[str, str]] = {
+    User.Role.TEACHER: {
+        "home": "Students",
+        "cameras": "Cameras",
+        "invitations": "Invite",
+    },
+    User.Role.STUDENT: {"home": "Today", "cameras": "Cameras"},
+    User.Role.PARENT: {"home": "My children"},
+    User.Role.RESEARCHER: {"uploads": "Uploads"},
+}
+
+
+@register.filter
+def links(user: User) -> list[tuple[str, str]]:
+    """The name of each URL, and the words on its link."""
+    return [*_LINKS[user.role].items(), ("account", "Account")]

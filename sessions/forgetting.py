@@ -1,0 +1,46 @@
+"""Withdrawing a student's consent, and deleting a student."""
+
+import shutil
+
+from asgiref.sync import async_to_sync
+from axes.utils import reset as forget_sign_ins
+from channels.layers import get_channel_layer
+from django.db import transaction
+from django.utils import timezone
+
+from sessions import lifecycle
+from sessions.live.socket import agent_group, dismiss_agent
+from sessions.models import Take
+from students.models import Device, Student, User
+from vision.errors import CamitError
+
+
+def withdraw_consent(student: Student) -> None:
+    """Stop whatever is coming in. Finished takes are kept until they are deleted."""
+    student.consented_at, student.consent_note, student.consent_noted_by = None, "", None
+    student.save(update_fields=["consented_at", "consent_note", "consent_noted_by"])
+    for take in student.takes.filter(state=Take.State.UPLOADING):
+        lifecycle.delete(take)
+    for take in student.takes.filter(state=Take.State.RECORDING, stopped_after_s=None):
+        take.set(stopped_after_s=(timezone.now() - take.started_at).total_seconds())
+        # A browser's camera needs no word: its socket asks about consent every few seconds.
+        if take.device_id:
+            async_to_sync(get_channel_layer().group_send)(agent_group(take.device_id), {"type": "stop"})
+
+
+def delete_student(student: Student) -> None:
+    """Remove their rows, files, sign-in and cameras, and the sign-ins of parents with no other child here."""
+    with transaction.atomic():
+        if student.takes.filter(state=Take.State.RECORDING).exists():
+            raise CamitError(f"{student.name} is being recorded just now. Stop that take first.")
+        folders = [student.folder, *(take.folder for take in student.takes.only("student"))]
+        family = [student.account_id, *student.parents.values_list("pk", flat=True)]
+        cameras = list(Device.objects.filter(owner__student=student).values_list("pk", flat=True))
+        student.delete()
+        for user in User.objects.filter(pk__in=family, children=None):
+            forget_sign_ins(username=user.username)
+            user.delete()
+    for camera in cameras:
+        dismiss_agent(camera)
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)
