@@ -1,5 +1,9 @@
 """One model, run on one crop at a time."""
 
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +14,25 @@ from vision.landmarks.crop import Crop, Picture
 
 _BRIGHT = 220
 _MAX_GAIN = 6
+
+
+_not_greeted = threading.Lock()
+
+
+@contextmanager
+def _greeting_hidden() -> Iterator[None]:
+    """LiteRT's first model writes a line to standard error, which is for errors, and no option stops it."""
+    if not _not_greeted.acquire(blocking=False):
+        yield
+        return
+    standard_error = os.dup(2)
+    try:
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+            yield
+    finally:
+        os.dup2(standard_error, 2)
+        os.close(standard_error)
 
 
 class Network:
@@ -25,7 +48,8 @@ class Network:
                 "it runs on Linux, Windows and Macs with Apple silicon"
             ) from error
         self._interpreter = Interpreter(model_content=path.read_bytes(), num_threads=1)
-        self._interpreter.allocate_tensors()
+        with _greeting_hidden():
+            self._interpreter.allocate_tensors()
         (self._input,) = self._interpreter.get_input_details()
         self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
         self._black = black

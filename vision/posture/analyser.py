@@ -76,9 +76,11 @@ class PostureAnalyser:
 
     def _begin(self, frame: Frame) -> Method:
         self._method, self._kind = self._method_for(frame), type(frame)
-        for label in filter(None, self._method.judge.labels):
+        labels = self._method.judge.labels
+        for label in filter(None, labels):
             self._categories[label] = self._known.get(label, Category(label, label, "fault"))
-        self._steady = {side: SteadyVerdict(self._method.proof_s) for side in SIDES}
+        silence = labels.index(None) if None in labels else None
+        self._steady = {side: SteadyVerdict(self._method.proof_s, silence) for side in SIDES}
         return self._method
 
     def _judge(self, judge: Judge, time_s: float, sight: Sight) -> dict[str, tuple[str | None, float]]:

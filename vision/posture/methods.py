@@ -81,7 +81,7 @@ def method_for(frame: Frame, models: list[Model], masks: bool, options: dict[str
         "descriptor": model.classifier.descriptor if model else LANDMARKS,
     }
     if model is None:
-        return Method(WebcamWatcher(), PlainFaults(), _WEBCAM_PROOF_S, options)
+        return Method(WebcamWatcher(side_only=True), PlainFaults(), _WEBCAM_PROOF_S, options)
     classifier = model.classifier
     if depth:
         return Method(

@@ -16,9 +16,12 @@ _FORGET_S = 0.5
 class SteadyVerdict:
     """Page's cumulative-sum test, run for each rival of the present verdict."""
 
-    def __init__(self, proof_s: float = 0.1) -> None:
-        """A change needs `proof_s` of complete certainty, and longer of less."""
-        self._proof_s = proof_s
+    def __init__(self, proof_s: float = 0.1, silence: int | None = None) -> None:
+        """A change needs `proof_s` of complete certainty, and longer of less.
+
+        The first verdict comes at once, unless there is a label that says nothing, `silence`, to begin with.
+        """
+        self._proof_s, self._silence = proof_s, silence
         self._verdict = 0
         self._evidence_s = np.zeros(0)
         self._time_s = self._changed_s = -math.inf
@@ -27,7 +30,8 @@ class SteadyVerdict:
         """The index of the label to show."""
         step_s, self._time_s = time_s - self._time_s, time_s
         if step_s > _FORGET_S + self._proof_s:
-            self._verdict, self._evidence_s = int(chances.argmax()), np.zeros(len(chances))
+            self._verdict = int(chances.argmax()) if self._silence is None else self._silence
+            self._evidence_s = np.zeros(len(chances))
             return self._verdict
         # The cap keeps one stray frame from deciding, however slow the camera.
         gained_s = (chances - chances[self._verdict] - _DOUBT) * min(step_s, 0.9 * self._proof_s)

@@ -18,6 +18,7 @@ from vision.simulate.webcam import film
 NO_ELBOW = np.full(2, np.nan)
 POSTURES = ["correct", "low_wrists", "flat_hands"]
 FROM_ABOVE = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
+MISTAKEN_DEPTH = np.array([[1, 0, 0], [0, 1, 1], [0, 0, 0.3]])
 
 
 def hand(pitch_deg=5.0, bend_deg=35.0):
@@ -107,8 +108,9 @@ def test_untaught_only_plain_faults_are_named_and_there_is_no_score():
     assert "needs examples" in report.summary["no_score_reason"]
 
 
-def test_from_above_no_height_is_given_and_no_fault_guessed():
-    readings, _ = analysed(frames(POSTURES, turn=FROM_ABOVE))
+@pytest.mark.parametrize("turn", [FROM_ABOVE, FROM_ABOVE @ MISTAKEN_DEPTH])
+def test_from_above_no_height_is_given_and_no_fault_guessed(turn):
+    readings = analysed(frames(POSTURES, turn=turn))[0][15:]
     assert {
         (r.values["view"], r.values["right_wrist_height_pct"], r.values["right_posture"]) for r in readings
     } == {("above", None, None)}

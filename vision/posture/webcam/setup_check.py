@@ -28,10 +28,10 @@ class SetupCheck:
     def update(
         self, frame: ColourFrame, landmarks: Landmarks, shapes: Sequence[Shape | None]
     ) -> dict[str, Value]:
-        """`setup` is "ok" or the problem; `view` is side, above or front, once a hand has been seen."""
+        """`setup` is "ok" or the problem; `view` is side, above or front, once a hand has been watched."""
         seen = [(s, joints) for s, joints in zip(shapes, landmarks.joints_px, strict=True) if s]
         if seen:
-            self._pose.add(frame.time_s, np.mean([[*s.view, s.upright] for s, _ in seen], axis=0))
+            self._pose.add(frame.time_s, np.mean([[*s.view, s.from_side] for s, _ in seen], axis=0))
             small = max(s.length_px for s, _ in seen) < _SMALLEST_HAND * max(frame.size)
             cut = any(frame.size) and any(((j[:, :2] < 0) | (j[:, :2] > frame.size)).any() for _, j in seen)
             self._framing.add(frame.time_s, np.array([small, cut], float))
@@ -52,12 +52,12 @@ class SetupCheck:
         return "ok"
 
     def _view(self) -> str | None:
-        if not self._pose.mean.size:
+        if self._pose.lasted_s < _ENOUGH_S:
             return None
-        along, across, _, upright = self._pose.mean
-        if along > max(across, 0.6):
-            return "front"
-        return "side" if across > 0.55 and upright > 0.35 else "above"
+        along, across, _, from_side = self._pose.mean
+        if from_side > 0.6:
+            return "side"
+        return "front" if along > max(across, 0.6) else "above"
 
 
 class _RecentMean:

@@ -12,7 +12,7 @@ WIDTH = 207
 VIEW = slice(-8, -5)
 """Where the features say how the camera sees the hand: see `Shape.view`."""
 MEASURES = slice(-4, None)
-"""Wrist height, arch height, `Shape.upright` and bend, in these units:"""
+"""Wrist height, arch height, how far the back of the hand faces up, and bend, in these units:"""
 HEIGHT_UNIT, BEND_UNIT_DEG = 1 / 3, 80.0
 
 _PARENTS = [0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
@@ -37,8 +37,8 @@ class Shape:
     """In the picture, positive with the hand bent back; NaN if the forearm is not seen."""
     view: NDArray
     """The line of sight's share along the palm, across it, and through it. A side view is (0, 1, 0)."""
-    upright: float
-    """1 if the back of the hand faces the top of the picture, 0 if it faces the camera."""
+    from_side: bool
+    """Whether this frame looks like a side view."""
     features: Floats
 
 
@@ -65,6 +65,9 @@ def shape_of(joints_px: NDArray, elbow_px: NDArray) -> Shape | None:
     bend_deg = np.degrees(np.arccos(np.clip((first * last).sum(axis=1), -1, 1))).mean()
     angle_deg = _rise_deg(along[:2]) - _rise_deg(joints_px[0, :2] - elbow_px)
     view = np.abs(palm[2])
+    # The models' depth is a guess, so the picture must agree: the hand across it, its knuckles in a bunch.
+    tips, span = joints[_LONG_TIPS, :2].mean(axis=0), math.dist(joints[5, :2], joints[17, :2])
+    from_side = view[1] > 0.5 and -back[1] > 0.3 and abs(tips[0]) > 0.9 * abs(tips[1]) and span < 0.28
     # Of the picture's axes only "up" is used: it is the same for both hands, and wherever they are.
     features = [
         joints[1:, 1],
@@ -84,7 +87,7 @@ def shape_of(joints_px: NDArray, elbow_px: NDArray) -> Shape | None:
         float(bend_deg),
         angle_deg,
         view,
-        float(-back[1]),
+        bool(from_side),
         np.concatenate(features, dtype=np.float32),
     )
 

@@ -24,7 +24,7 @@ class WebcamTrimmer:
     def __call__(self, frame: ColourFrame) -> ColourFrame:
         if frame.picture is None or frame.time_s < self._due_s - _EARLY_S:
             return replace(frame, trimmed=True)
-        self._due_s = max(self._due_s, frame.time_s - _EARLY_S) + _LOOK_EVERY_S
+        self._due_s = max(self._due_s, frame.time_s - _EARLY_S / 2) + _LOOK_EVERY_S
         picture = cache(frame.picture)
         return replace(frame, picture=picture, trimmed=True, landmarks=self._look(frame, picture()))
 

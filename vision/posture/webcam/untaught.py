@@ -7,7 +7,7 @@ nothing is called good: a high wrist or collapsed knuckles may be there and not 
 import numpy as np
 
 from vision.posture.sight import Floats
-from vision.posture.webcam.shape import BEND_UNIT_DEG, HEIGHT_UNIT, MEASURES, VIEW
+from vision.posture.webcam.shape import BEND_UNIT_DEG, HEIGHT_UNIT, MEASURES
 
 _STRAIGHT_DEG = 20.0
 _BELOW_FINGERTIPS = -0.15
@@ -18,8 +18,8 @@ class PlainFaults:
     labels = ("flat_hands", "low_wrists", None)
 
     def chances(self, features: Floats) -> Floats:
-        wrist, _, upright, bend = features[:, MEASURES].T
-        from_side = (features[:, VIEW][:, 1] > 0.55) & (upright > 0.35)
-        flat = from_side & (bend * BEND_UNIT_DEG < _STRAIGHT_DEG)
-        low = from_side & ~flat & (wrist * HEIGHT_UNIT < _BELOW_FINGERTIPS)
+        """Of hands that are seen from the side."""
+        wrist, _, _, bend = features[:, MEASURES].T
+        flat = bend * BEND_UNIT_DEG < _STRAIGHT_DEG
+        low = ~flat & (wrist * HEIGHT_UNIT < _BELOW_FINGERTIPS)
         return np.stack([flat, low, ~(flat | low)], axis=1).astype(np.float32)

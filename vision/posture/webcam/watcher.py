@@ -25,8 +25,12 @@ _WALK = [0, *(joint for finger in _FINGERS for joint in (*finger, *finger[-2::-1
 
 
 class WebcamWatcher:
-    def __init__(self, taught_view: NDArray | None = None) -> None:
-        """`taught_view` is the mean `Shape.view` of the examples that the model in use learnt from."""
+    def __init__(self, taught_view: NDArray | None = None, side_only: bool = False) -> None:
+        """`taught_view` is the mean `Shape.view` of the examples that the model in use learnt from.
+
+        With `side_only`, features are given only of a side view.
+        """
+        self._side_only = side_only
         self._setup = SetupCheck(taught_view)
         self._hands = {side: _Hand() for side in SIDES}
         unseen = HandSight("unseen", dict.fromkeys(_SHOWN))
@@ -44,7 +48,7 @@ class WebcamWatcher:
     def _look(self, frame: ColourFrame, landmarks: Landmarks) -> Sight:
         shapes = [shape_of(*hand) for hand in zip(landmarks.joints_px, landmarks.elbows_px, strict=True)]
         values = self._setup.update(frame, landmarks, shapes)
-        hands = {}
+        hands, from_side = {}, values["view"] == "side"
         for side, shape, joints_px in zip(SIDES, shapes, landmarks.joints_px, strict=True):
             if shape is None:
                 hands[side] = HandSight("unseen", dict.fromkeys(_SHOWN))
@@ -53,9 +57,9 @@ class WebcamWatcher:
             state = "other_view" if values["setup"] == "other_view" else "moving" if moving else "judged"
             hands[side] = HandSight(
                 state,
-                self._hands[side].measures(from_side=values["view"] == "side"),
+                self._hands[side].measures(from_side),
                 np.rint(joints_px[_WALK, :2]).astype(int).tolist(),
-                shape.features if state == "judged" else None,
+                shape.features if state == "judged" and (from_side or not self._side_only) else None,
             )
         return Sight(values, hands)
 
