@@ -2,6 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from frontend.people_urls import urlpatterns as people
+from frontend.replay_urls import urlpatterns as replay
 from frontend.views import (
     assignments,
     cameras,
@@ -26,6 +27,7 @@ urlpatterns = [
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("welcome/<str:key>/", sign_in.first_teacher, name="first-teacher"),
     *people,
+    *replay,
     path("cameras/", cameras.cameras, name="cameras"),
     path("cameras/<uuid:device_id>/remove", cameras.remove, name="remove-camera"),
     path(PAIR_PATH, cameras.pair, name="pair"),

@@ -10,13 +10,16 @@ from sessions import lifecycle
 from sessions.analysis import Analysis
 from sessions.claim import Claim, Lost, worker_name
 from sessions.models import Run, Take
+from sessions.replay.film import make_film
+from sessions.replay.sound import keep_uploaded_sound, sound_of
+from sessions.teaching import learning, looks, rescoring
 from vision.capture.protocol import MAX_TAKE_S
 from vision.catalog import ANALYSES
 from vision.errors import CamitError, InputError
 from vision.frame import Frame
 from vision.io.packets import Encoder
 from vision.io.recording import RecordingWriter
-from vision.io.sources import Source, TruncatedError, open_source
+from vision.io.sources import SUFFIXES, Source, TruncatedError, open_source
 from vision.io.video import write_video
 
 log = logging.getLogger(__name__)
@@ -58,7 +61,7 @@ def store(take: Take, frames: Iterable[Frame]) -> None:
 
 
 def _analyse(claim: Claim) -> None:
-    take = claim.run.take
+    take = claim.take
     imported = 0.0
     if take.upload_name and take.upload_path.exists():
         _import_upload(claim)
@@ -79,22 +82,24 @@ def _analyse(claim: Claim) -> None:
 
 
 def _import_upload(claim: Claim) -> None:
-    take = claim.run.take
+    take = claim.take
     warnings: list[str] = []
     try:
         store(take, _frames(open_source(take.upload_path), claim, warnings, end=_IMPORT_SHARE))
     except InputError as error:
         raise InputError(f"“{take.upload_name}” cannot be read: {error}") from error
     take.set(recording_warnings=warnings)
+    if take.upload_path.suffix not in SUFFIXES:
+        keep_uploaded_sound(take)
     # The trimmed recording stands in for it. The original is many times larger, and shows the whole room.
     take.upload_path.unlink(missing_ok=True)
 
 
 def _make_replay(claim: Claim) -> None:
-    take = claim.run.take
+    take = claim.take
     path = take.folder / take.results_name / f"replay-{secrets.token_hex(6)}.mp4"
     try:
-        write_video(_frames(open_source(take.recording_path), claim, []), path)
+        write_video(_frames(open_source(take.recording_path), claim, []), path, sound_of(take))
         with claim.completing():
             take.set(replay_name=path.name)
     except Exception:
@@ -120,4 +125,11 @@ def _frames(
     warnings += source.warnings
 
 
-_JOBS = {Run.Job.ANALYSE.value: _analyse, Run.Job.REPLAY.value: _make_replay}
+_JOBS = {
+    Run.Job.ANALYSE.value: _analyse,
+    Run.Job.REPLAY.value: _make_replay,
+    Run.Job.FILM.value: make_film,
+    Run.Job.PREPARE.value: looks.prepare,
+    Run.Job.TEACH.value: learning.learn,
+    Run.Job.RESCORE.value: rescoring.rescore,
+}

@@ -3,9 +3,10 @@
 import gzip
 import json
 import math
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from vision.frame import DepthFrame, Frame
 from vision.results import Reading, Value
@@ -19,13 +20,18 @@ class Describer:
 
     def __init__(self) -> None:
         self._turn: int | None = None
+        self._measured: dict[str, Value] = {}
 
     def describe(self, frame: Frame, reading: Reading) -> str:
+        # Between two looks at ordinary video the last one stays on screen, wherever a replay is paused.
+        if looked := reading.values.get("measured", 1):
+            self._measured = reading.values
+        values = reading.values if looked else reading.values | self._measured | {"measured": 0}
         description = {
             "time_s": reading.time_s,
             "size": frame.size,
             "turn": self._quarter_turns(frame),
-            "values": {name: _brief(value) for name, value in reading.values.items()},
+            "values": {name: _brief(value) for name, value in values.items()},
             "marks": [vars(mark) for mark in reading.marks],
             "cue": reading.cue and asdict(reading.cue),
         }
@@ -50,6 +56,12 @@ def _brief(value: Value) -> Value:
 
 def chunk_path(results: Path, index: int) -> Path:
     return results / f"readings-v{VERSION}" / f"{index:05}.jsonl.gz"
+
+
+def read_readings(results: Path) -> Iterator[dict[str, Any]]:
+    for path in sorted(chunk_path(results, 0).parent.glob("*.jsonl.gz")):
+        with gzip.open(path, "rt") as file:
+            yield from map(json.loads, file)
 
 
 class ReadingsWriter:

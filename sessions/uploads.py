@@ -38,7 +38,7 @@ def begin(student: Student, user: User, name: str, size: int, fingerprint: str) 
         return take
     if unfinished.count() >= MAX_UNFINISHED:
         raise CamitError(f"You have {MAX_UNFINISHED} unfinished uploads. Finish or delete one first.")
-    _check_room(size)
+    check_room(size)
     take = Take.objects.create(made_by=user, state=Take.State.UPLOADING, **this_file)
     take.folder.mkdir(parents=True)
     take.upload_path.touch()
@@ -58,7 +58,7 @@ def append(take: Take, offset: int, chunk: bytes) -> bool:
     if in_step := offset == received_bytes(take):
         if offset + len(chunk) > take.upload_bytes:
             raise CamitError("The file is longer than it was said to be.")
-        _check_room(len(chunk))
+        check_room(len(chunk))
         with take.upload_path.open("ab") as file:
             file.write(chunk)
             file.flush()
@@ -74,6 +74,6 @@ def _note_progress(take: Take) -> None:
         lifecycle.start_run(take, Run.Job.ANALYSE)
 
 
-def _check_room(size: int) -> None:
+def check_room(size: int) -> None:
     if shutil.disk_usage(settings.DATA_DIR).free < size + SPARE_DISK_BYTES:
         raise CamitError("The site's disk has no room for this file.")

@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from frontend.request import Request
-from sessions.models import Take
 from sessions.readings import chunk_path
+from sessions.replay.models import watchable_by
 
 MAX_ANSWER_BYTES = 2 * 2**20
 _RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})")
@@ -18,14 +18,14 @@ _RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})")
 
 @require_safe
 def replay(request: Request, take_id: str) -> HttpResponse:
-    take = get_object_or_404(Take.objects.visible_to(request.user).exclude(replay_name=""), pk=take_id)
-    path = _existing(take.folder / take.results_name / take.replay_name)
-    return _part_of(path, request.headers.get("Range", ""), "video/mp4")
+    take = get_object_or_404(watchable_by(request.user).exclude(replay_name=""), pk=take_id)
+    path = take.folder / take.results_name / take.replay_name
+    return part_of(path, request.headers.get("Range", ""), "video/mp4")
 
 
 @require_safe
 def readings(request: Request, take_id: str, index: int) -> HttpResponse:
-    take = get_object_or_404(Take.objects.visible_to(request.user).exclude(results_name=""), pk=take_id)
+    take = get_object_or_404(watchable_by(request.user).exclude(results_name=""), pk=take_id)
     if index > take.duration_s:
         raise Http404
     data = _existing(chunk_path(take.folder / take.results_name, index)).read_bytes()
@@ -38,19 +38,19 @@ def _existing(path: Path) -> Path:
     return path
 
 
-def _part_of(path: Path, wanted: str, content_type: str) -> HttpResponse:
+def part_of(path: Path, wanted: str, content_type: str) -> HttpResponse:
     """Never more than `MAX_ANSWER_BYTES`: Daphne holds a whole answer in memory, however it is streamed.
 
     A player asks again for the rest. Django's FileResponse knows nothing of Range.
     """
-    size = path.stat().st_size
-    headers = {"Accept-Ranges": "bytes", "ETag": f'"{path.stem}"'}
+    size = _existing(path).stat().st_size
+    headers = {"Accept-Ranges": "bytes", "ETag": f'"{path.parent.name}-{path.stem}"'}
     match = _RANGE.fullmatch(wanted)
     first, last = match.groups() if match else ("", "")
     if not (first or last):
         if size <= MAX_ANSWER_BYTES:
             return HttpResponse(path.read_bytes(), content_type, headers=headers)
-        refusal = "This video is sent only in parts: ask with a Range header."
+        refusal = "This file is sent only in parts: ask with a Range header."
         return HttpResponse(refusal, "text/plain", HTTPStatus.BAD_REQUEST, headers=headers)
     start = int(first) if first else max(0, size - int(last))
     end = min(int(last) + 1 if first and last else size, size, start + MAX_ANSWER_BYTES)

@@ -5,11 +5,10 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from frontend import posture_panel
+from frontend import posture_panel, replay_panel
 from frontend.request import Request
 from sessions import lifecycle
 from sessions.models import Run, Take
-from sessions.readings import CHUNK_S
 
 
 def take(request: Request, take_id: str) -> HttpResponse:
@@ -21,7 +20,7 @@ def take(request: Request, take_id: str) -> HttpResponse:
         "stage": _stage(take, run),
         "editable": Take.objects.editable_by(request.user).filter(pk=take_id).exists(),
         "panel": posture_panel.describe(take) if take.state == Take.State.DONE else None,
-        "chunk_s": CHUNK_S,
+        "replay": replay_panel.describe(take, request.user) if take.replay_name else None,
     }
     return render(request, "frontend/take.html", context)
 

@@ -53,7 +53,7 @@ def test_from_agent_to_cue_to_replay(page, site, lesson_zip, tmp_path):
     page.get_by_role("slider").fill("1")
     expect(left).to_contain_text("Good posture")
     page.get_by_role("slider").fill("6.02")
-    expect(page.locator("canvas")).to_have_attribute("data-time-s", "6")
+    expect(page.locator(".stage canvas")).to_have_attribute("data-time-s", "6")
     expect(left).to_contain_text(re.compile(r"Low wrist\s+Wrist height\d+\smm"))
     expect(right).to_contain_text("Good posture")
     expect(page.locator(".track[data-side=left] [data-posture=low_wrists]")).to_be_visible()

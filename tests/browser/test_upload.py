@@ -20,7 +20,7 @@ def test_an_upload_that_is_cut_off_goes_on_and_gets_a_score(page, teacher, lesso
     )
     page.set_input_files("[type=file]", lesson_zip)
     expect(page.locator("#result")).to_contain_text("Keep your left wrist up")
-    expect(page.locator("#player canvas")).to_have_attribute("data-time-s", "0")
+    expect(page.locator("#player .stage canvas")).to_have_attribute("data-time-s", "0")
     assert offsets
     assert "0" not in offsets
 

@@ -1,4 +1,4 @@
-"""Replays: H.264 in an MP4 that a browser can seek in."""
+"""Replays: H.264, and AAC if there is sound, in an MP4 that a browser can seek in."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -17,6 +17,7 @@ from vision.errors import InputError
 from vision.frame import Frame, colour_of
 from vision.io.atomic import replacing
 from vision.io.picture import picture
+from vision.io.sound import Sound, SoundTrack, unless_empty
 
 _TICKS_PER_S = 90_000
 _KEYFRAME_EVERY_S = 1.0
@@ -25,17 +26,21 @@ _USUAL_FPS = 30
 _LONGEST_SIDE_PX = 854
 
 
-def write_video(frames: Iterable[Frame], path: Path) -> None:
-    """Write each frame's picture at its own time, at the camera's size made even.
+def write_video(frames: Iterable[Frame], path: Path, sound: Sound = ()) -> None:
+    """Write each frame's picture at its own time, at the camera's size made even."""
+    write_pictures(_timed_pictures(frames), path, sound)
 
-    `path` appears only once it is whole: if `frames` raises, nothing is written.
+
+def write_pictures(pictures: Iterator[tuple[float, NDArray]], path: Path, sound: Sound = ()) -> None:
+    """Write RGB pictures, all of one even size, each at its time in seconds. The sound ends when they do.
+
+    `path` appears only once it is whole: if `pictures` raises, nothing is written.
     """
-    pictures = _timed_pictures(frames)
     first = next(pictures, None)
     if first is None:
         raise InputError("there are no frames to make a video of")
     with replacing(path) as unfinished:
-        _encode(chain([first], pictures), first[1].shape[1], first[1].shape[0], unfinished)
+        _encode(chain([first], pictures), first[1].shape, unless_empty(sound), unfinished)
 
 
 def _timed_pictures(frames: Iterable[Frame]) -> Iterator[tuple[float, NDArray]]:
@@ -56,18 +61,21 @@ def _even(size: tuple[int, int]) -> tuple[int, int]:
     return 2 * math.ceil(size[0] * scale / 2), 2 * math.ceil(size[1] * scale / 2)
 
 
-def _encode(pictures: Iterable[tuple[float, NDArray]], width: int, height: int, path: Path) -> None:
+def _encode(
+    pictures: Iterable[tuple[float, NDArray]], shape: tuple[int, ...], sound: Sound | None, path: Path
+) -> None:
     tick = Fraction(1, _TICKS_PER_S)
     with av.open(str(path), "w", format="mp4", options={"movflags": "+faststart"}) as container:
         # Without B-frames, stored order is shown order, and no player has an edit list to get wrong.
         options = {"preset": "superfast", "crf": "25", "bf": "0"}
         stream = container.add_stream("libx264", rate=_USUAL_FPS, options=options)
-        stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
+        stream.width, stream.height, stream.pix_fmt = shape[1], shape[0], "yuv420p"
         stream.time_base = stream.codec_context.time_base = tick
         # OpenCV converts by BT.601; unlabelled, a browser would guess from the size.
         stream.codec_context.colorspace, stream.codec_context.color_range = Colorspace.ITU601, ColorRange.MPEG
         # One thread, because live takes may share the machine.
         stream.codec_context.thread_count = 1
+        track = SoundTrack(container, sound) if sound else None
         pts, keyframe_s = -1, -_KEYFRAME_EVERY_S
         for time_s, rgb in pictures:
             image = av.VideoFrame.from_ndarray(
@@ -78,4 +86,8 @@ def _encode(pictures: Iterable[tuple[float, NDArray]], width: int, height: int, 
             if time_s - keyframe_s >= _KEYFRAME_EVERY_S:
                 image.pict_type, keyframe_s = PictureType.I, time_s
             container.mux(stream.encode(image))
+            if track:
+                track.write_until(time_s + 1 / _USUAL_FPS)
         container.mux(stream.encode())
+        if track:
+            track.close()

@@ -1,4 +1,4 @@
-// A take's page: follows the work on it, and then plays it.
+// A take's page: follows the work on it, until there is something new to show.
 
 import { pause } from "./dom.js";
 
@@ -15,4 +15,3 @@ async function follow({ progress: url, stage }, bar) {
 
 const work = document.querySelector("#work[data-progress]");
 if (work) follow(work.dataset, work.querySelector("progress"));
-if (document.getElementById("player")) import("./player.js");

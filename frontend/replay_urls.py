@@ -1,0 +1,18 @@
+from django.urls import path
+
+from frontend.views import comments, compare, downloads, sound
+
+urlpatterns = [
+    path("own-playing", compare.own_playing, name="own-playing"),
+    path("takes/<uuid:take_id>/sound/<int:offset>", sound.piece, name="sound-piece"),
+    path("takes/<uuid:take_id>/comments/add", comments.add, name="add-comment"),
+    path("takes/<uuid:take_id>/comments/<int:comment_id>/remove", comments.remove, name="remove-comment"),
+    path("takes/<uuid:take_id>/compare/", compare.choose, name="choose-compare"),
+    path("takes/<uuid:take_id>/compare/<uuid:other_id>/", compare.compare, name="compare"),
+    path("takes/<uuid:take_id>/offer", compare.offer, name="offer-example"),
+    path("takes/<uuid:take_id>/film", downloads.film_state, name="film"),
+    path("takes/<uuid:take_id>/film/cancel", downloads.cancel_film, name="cancel-film"),
+    path("takes/<uuid:take_id>/film.mp4", downloads.film_file, name="film-file"),
+    path("takes/<uuid:take_id>/series.csv", downloads.table, {"name": "series"}, name="series-csv"),
+    path("takes/<uuid:take_id>/spans.csv", downloads.table, {"name": "spans"}, name="spans-csv"),
+]

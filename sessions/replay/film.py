@@ -1,0 +1,123 @@
+"""The film: a replay to keep, with its outlines, verdicts and comments drawn in."""
+
+import secrets
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from numpy.typing import NDArray
+
+from sessions import lifecycle
+from sessions.categories import Categories, categories_for
+from sessions.claim import Claim
+from sessions.models import Run, Take
+from sessions.readings import read_readings
+from sessions.replay.sound import sound_of
+from vision.errors import CamitError
+from vision.io.annotate import WHITE, Colour, Notes, annotate, annotated_size
+from vision.io.footage import read_video
+from vision.io.video import write_pictures
+
+_COMMENT_S = 4.0
+_LONGEST_FOOTER = 90
+# The style sheet's dark-theme colours, as the film's ground is dark.
+_COLOURS = {
+    "green": (95, 214, 162),
+    "orange": (255, 176, 98),
+    "pink": (240, 155, 230),
+    "blue": (125, 190, 255),
+    "purple": (195, 170, 255),
+    "teal": (94, 211, 220),
+    "olive": (200, 205, 100),
+    "grey": (169, 173, 194),
+    "red": (255, 156, 148),
+}
+_NOT_JUDGED = {"moving": "Moving", "off_keys": "Off the keys", "unseen": "Not seen"}
+
+
+def latest_run(take: Take) -> Run | None:
+    return take.runs.filter(job=Run.Job.FILM).last()
+
+
+def film_path(take: Take) -> Path | None:
+    """The film, if there is one that shows the take as it now is."""
+    run = latest_run(take)
+    if run is None or run.state != Run.State.DONE or run.options["shows"] != _shows(take):
+        return None
+    path = take.folder / take.results_name / run.options["name"]
+    return path if path.is_file() else None
+
+
+@transaction.atomic
+def ask_for_film(take: Take) -> None:
+    if not film_path(take) and not take.runs.active().filter(job=Run.Job.FILM).exists():
+        lifecycle.send(take.runs.create(job=Run.Job.FILM))
+
+
+def cancel_film(take: Take) -> None:
+    take.runs.active().filter(job=Run.Job.FILM).update(state=Run.State.CANCELLED)
+
+
+def make_film(claim: Claim) -> None:
+    take = claim.take
+    if not take.replay_name:
+        raise CamitError("the take has no replay")
+    path, shows = take.folder / take.results_name / f"film-{secrets.token_hex(6)}.mp4", _shows(take)
+    try:
+        write_pictures(_pictures(claim), path, sound_of(take))
+        with claim.completing(options={"name": path.name, "shows": shows}):
+            outdated = set(path.parent.glob("film-*")) - {path}
+    except Exception:
+        path.unlink(missing_ok=True)
+        raise
+    for each in outdated:
+        each.unlink(missing_ok=True)
+
+
+def _shows(take: Take) -> list[Any]:
+    """What a film is made from, besides the take's results."""
+    looks = [
+        [each.name, each.colour, each.merged_into] for each in categories_for(take.student).defined.values()
+    ]
+    return [take.replay_name, list(take.comments.values_list("pk", flat=True)), looks]
+
+
+def _pictures(claim: Claim) -> Iterator[tuple[float, NDArray]]:
+    take = claim.take
+    results, categories = take.folder / take.results_name, categories_for(take.student)
+    comments, size = list(take.comments.all()), None
+    # The replay has one picture for each reading, and is far quicker to read than the recording.
+    pairs = zip(read_video(results / take.replay_name), read_readings(results), strict=False)
+    for picture, reading in pairs:
+        time_s = reading["time_s"]
+        claim.report(time_s / take.duration_s)
+        said = [each.text for each in comments if each.time_s <= time_s + 0.002 < each.time_s + _COMMENT_S]
+        words = said[-1] if said else "Simulated" * take.simulated
+        words = words if len(words) <= _LONGEST_FOOTER else f"{words[:_LONGEST_FOOTER]}…"
+        notes = Notes(
+            reading["size"] if all(reading["size"]) else picture.size,
+            reading["turn"],
+            [(mark["points"], _colour(categories, mark["label"])) for mark in reading["marks"]],
+            _verdicts(categories, reading["values"]),
+            f"{int(time_s // 60)}:{int(time_s % 60):02} {words}",
+        )
+        size = size or annotated_size(*picture.size, notes.turn)
+        yield time_s, annotate(picture.rgb(), notes, size)
+
+
+def _verdicts(categories: Categories, values: dict[str, Any]) -> list[tuple[str, Colour]]:
+    captions = []
+    for side in ("left", "right"):
+        label = values.get(f"{side}_posture")
+        name = (
+            categories[label].name
+            if label
+            else _NOT_JUDGED.get(values.get(f"{side}_state", ""), "Not judged")
+        )
+        captions.append((f"{side.capitalize()}: {name}", _colour(categories, label)))
+    return captions
+
+
+def _colour(categories: Categories, label: str | None) -> Colour:
+    return _COLOURS[categories[label].colour] if label else WHITE
