@@ -82,6 +82,8 @@ CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}
 
 BROKER_FILE = DATA_DIR / "queue.sqlite3"
 CELERY_BROKER_URL = f"sqla+sqlite:///{quote(str(BROKER_FILE))}"
+# A worker that is started with no -Q serves both.
+CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("celery", "teaching")}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 

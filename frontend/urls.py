@@ -3,6 +3,7 @@ from django.urls import path
 
 from frontend.people_urls import urlpatterns as people
 from frontend.replay_urls import urlpatterns as replay
+from frontend.teaching_urls import urlpatterns as teaching
 from frontend.views import (
     assignments,
     cameras,
@@ -27,6 +28,7 @@ urlpatterns = [
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("welcome/<str:key>/", sign_in.first_teacher, name="first-teacher"),
     *people,
+    *teaching,
     *replay,
     path("cameras/", cameras.cameras, name="cameras"),
     path("cameras/<uuid:device_id>/remove", cameras.remove, name="remove-camera"),

@@ -8,8 +8,10 @@ from dataclasses import replace
 
 from django.conf import settings
 
+from sessions.categories import Categories, categories_for
 from sessions.models import Take
 from sessions.readings import Describer, ReadingsWriter
+from students.models import Student
 from vision.catalog import ANALYSES
 from vision.errors import InputError
 from vision.frame import Frame
@@ -18,6 +20,8 @@ from vision.io.packets import Encoder, decode
 from vision.io.picture import picture
 from vision.results import Report
 from vision.simulate.pianist import Passage, perform
+
+_GUIDED = "A guided minute has faults in it on purpose, so it gets no score."
 
 _warming = threading.Lock()
 
@@ -38,13 +42,19 @@ def _warm_up_once() -> None:
 
 
 class Watching:
-    """An analyser whose readings are shown and not kept."""
+    """An analyser whose readings are shown and not kept. It has the student's own models and categories."""
 
-    def __init__(self, kind: str) -> None:
+    def __init__(self, kind: str, student: Student | None = None, cues: bool = True) -> None:
+        self._categories = categories_for(student) if student else Categories()
+        own = [each.path for each in student.posture_models.filter(in_use=True)] if student else []
         try:
-            self._analyser = ANALYSES[kind].analyser(model=settings.POSTURE_MODEL)
+            self._analyser = ANALYSES[kind].analyser(
+                categories=self._categories.for_analyser(cues),
+                if_suited=[*own, *filter(None, [settings.POSTURE_MODEL])],
+            )
         except InputError as error:
-            raise InputError(f"the site's posture model cannot be used: {error}") from error
+            whose = "the student's or the site's" if own else "the site's"
+            raise InputError(f"{whose} posture model cannot be used: {error}") from error
         self._describer = Describer()
 
     def feed(self, frame: Frame) -> tuple[str, bool]:
@@ -57,7 +67,8 @@ class Analysis(Watching):
     """One attempt at a take's results, written to a new folder of the take's."""
 
     def __init__(self, take: Take) -> None:
-        super().__init__(take.kind)
+        super().__init__(take.kind, take.student, cues=not take.guided)
+        self._guided = take.guided
         self.folder = take.folder / f"results-{secrets.token_hex(6)}"
         self._readings = ReadingsWriter(self.folder)
 
@@ -69,7 +80,12 @@ class Analysis(Watching):
     def finish(self, recording_warnings: list[str]) -> Report:
         self._readings.close()
         report = self._analyser.finish()
-        report = replace(report, warnings=[*recording_warnings, *report.warnings])
+        summary = dict(report.summary)
+        if self._guided:
+            summary |= {"score": None, "no_score_reason": _GUIDED, "main_fault": None}
+        if key := self._categories.scoring_key:
+            summary["options"] = summary["options"] | {"scoring_key": key}
+        report = replace(report, summary=summary, warnings=[*recording_warnings, *report.warnings])
         write_report(report, self.folder)
         return report
 

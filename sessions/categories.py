@@ -62,7 +62,9 @@ class Categories:
     def __init__(self, rows: Iterable[PostureCategory] = ()) -> None:
         """Of two rows with one label, the later counts."""
         fields = Posture.__dataclass_fields__
-        self.defined = _BUILT_IN | {row.label: Posture(**{f: getattr(row, f) for f in fields}) for row in rows}
+        self.defined = _BUILT_IN | {
+            row.label: Posture(**{f: getattr(row, f) for f in fields}) for row in rows
+        }
         """Merged and retired ones too, each as itself."""
 
     def __iter__(self) -> Iterator[Posture]:

@@ -11,7 +11,8 @@ from typing import Self
 from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
 
-from sessions.models import Run
+from sessions.models import Run, Take
+from students.models import Student
 
 log = logging.getLogger(__name__)
 
@@ -43,10 +44,27 @@ class Claim:
         self._over.set()
         self._heart.join()
 
+    @property
+    def take(self) -> Take:
+        assert self.run.take, f"{self.run} is about a student"
+        return self.run.take
+
+    @property
+    def student(self) -> Student:
+        return self.run.student or self.take.student
+
     def report(self, progress: float) -> None:
         if self._lost.is_set():
             raise Lost
         self._progress = progress
+
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """Make the block's changes only if the claim still holds. For a run that publishes in steps."""
+        with transaction.atomic():
+            if not self.run.as_claimed().update(heartbeat_at=timezone.now()):
+                raise Lost
+            yield
 
     @contextmanager
     def completing(self, **fields: object) -> Iterator[None]:

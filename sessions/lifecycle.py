@@ -8,12 +8,26 @@ from django.db import transaction
 from django.utils import timezone
 
 from sessions.models import Run, Take
+from students.models import Student
 from vision.results import Report
+
+TEACHING_QUEUE = "teaching"
+"""It has a worker of its own: a teacher waits for learning, and the other worker may be busy for an hour."""
 
 
 def send(run: Run) -> None:
     """Tell a worker of a queued run. If the message is lost, the sweeper sends another."""
-    transaction.on_commit(lambda: current_app.send_task("camit.work", [run.pk]), robust=True)
+    queue = TEACHING_QUEUE if run.job == Run.Job.TEACH else None
+    transaction.on_commit(lambda: current_app.send_task("camit.work", [run.pk], queue=queue), robust=True)
+
+
+@transaction.atomic
+def start_student_run(student: Student, job: str) -> None:
+    """These jobs read what there is when they begin, so one that is still queued serves later requests too."""
+    runs = student.runs.filter(job=job)
+    if not runs.filter(state=Run.State.QUEUED).exists():
+        runs.exclude(state=Run.State.RUNNING).delete()
+        send(student.runs.create(job=job))
 
 
 @transaction.atomic
@@ -52,12 +66,16 @@ def end_with_results(take: Take, warnings: list[str], folder: Path, report: Repo
 
 
 @transaction.atomic
-def publish_results(take: Take, folder: Path, report: Report) -> None:
-    summary = report.summary
+def publish_results(take: Take, folder: Path, report: Report, replay_name: str = "") -> None:
+    """`replay_name` is for a take that is only scored again, whose replay is in the folder already."""
+    summary, options = report.summary, report.summary["options"]
     take.set(
         state=Take.State.DONE,
         results_name=folder.name,
-        replay_name="",
+        replay_name=replay_name,
+        camera=options.get("camera", ""),
+        model_name=model_name(options.get("model")),
+        scoring_key=options.get("scoring_key", ""),
         summary=summary,
         warnings=report.warnings,
         score=summary["score"],
@@ -65,7 +83,15 @@ def publish_results(take: Take, folder: Path, report: Report) -> None:
         main_fault=summary["main_fault"] or "",
     )
     transaction.on_commit(lambda: _remove_other_results(folder))
+    if replay_name:
+        return _cancel_runs(take)
     start_run(take, Run.Job.REPLAY)
+    start_student_run(take.student, Run.Job.TEACH if take.labels.exists() else Run.Job.PREPARE)
+
+
+def model_name(file_name: str | None) -> str:
+    """What pages call the model that a report names."""
+    return "standard" if file_name == "default" else Path(file_name or "").stem.replace("-", " ")
 
 
 def _remove_other_results(folder: Path) -> None:
@@ -76,7 +102,7 @@ def _remove_other_results(folder: Path) -> None:
 
 @transaction.atomic
 def fail(run: Run, error: str) -> None:
-    if run.as_claimed().update(state=Run.State.FAILED, error=error):
+    if run.as_claimed().update(state=Run.State.FAILED, error=error) and run.take:
         _leave_unfinished(run.take)
 
 

@@ -11,6 +11,7 @@ from camit_site.server import worker
 from camit_site.server.children import Child, Supervisor
 from camit_site.server.web import run_web
 from sessions.analysis import warm_up
+from sessions.lifecycle import TEACHING_QUEUE
 from students import first_teacher
 
 
@@ -39,7 +40,9 @@ def _start_children(supervisor: Supervisor, address: str, demo: bool) -> None:
         # The first start compiles the kernels. Children that wait for it load them from the cache.
         warm_up()
     finally:
-        supervisor.start(Child("camit_site.server.worker:work", after=worker.release_runs))
+        work = "camit_site.server.worker:work"
+        supervisor.start(Child(work, after=worker.release_runs))
+        supervisor.start(Child(work, (TEACHING_QUEUE,), background=False, after=worker.release_runs))
     if demo:
         supervisor.start(Child("camit_site.demo.studio:run_pianist", (address,), background=False))
         supervisor.start(Child("camit_site.demo.history:record_history"))

@@ -1,10 +1,11 @@
-"""The Celery worker of `camit serve`."""
+"""The Celery workers of `camit serve`."""
 
 from django.conf import settings
 
 from camit_site.celery import app
 from sessions import sweeper
 from sessions.claim import worker_name
+from sessions.lifecycle import TEACHING_QUEUE
 
 
 def renew_queue() -> None:
@@ -12,14 +13,20 @@ def renew_queue() -> None:
     settings.BROKER_FILE.unlink(missing_ok=True)
     with app.connection_for_write() as broker:
         # Here and now, or the site and the worker would race to make its tables.
-        broker.default_channel.queue_declare(app.conf.task_default_queue)
+        for queue in (app.conf.task_default_queue, TEACHING_QUEUE):
+            broker.default_channel.queue_declare(queue)
     sweeper.resend()
 
 
-def work() -> None:
+def work(queue: str = app.conf.task_default_queue) -> None:
     # Threads run on every system, and the heavy kernels release the interpreter's lock.
     app.WorkController(
-        pool_cls="threads", concurrency=2, without_gossip=True, without_mingle=True, without_heartbeat=True
+        queues=[queue],
+        pool_cls="threads",
+        concurrency=2,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
     ).start()
     raise SystemExit("The worker stopped.")
 

@@ -1,20 +1,21 @@
 """Small pieces that many templates use."""
 
 from datetime import datetime
+from uuid import UUID
 
 from django import template
+from django.template import Context
 from django.templatetags.static import static
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
 from django.utils.html import format_html, json_script
 from django.utils.safestring import SafeString
 
-from frontend.posture_panel import category
-from vision.posture.categories import BUILT_IN
+from sessions.categories import GOOD, Categories, Posture, categories_by_student
+from students.models import Student
 
 register = template.Library()
-
-_SYMBOLS = {"correct": "check", "low_wrists": "down", "flat_hands": "flat"}
 
 
 @register.simple_tag
@@ -23,24 +24,63 @@ def icon(name: str) -> SafeString:
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', sprite, name)
 
 
-@register.simple_tag
-def posture_icon(label: str) -> SafeString:
-    return icon(_SYMBOLS.get(label, "alert"))
+def _student_id(context: Context, student: Student | None = None) -> UUID | None:
+    """Whose postures are meant: the given student's, or else those of the template's `take` or `student`."""
+    if student:
+        return student.pk
+    return getattr(context.get("take"), "student_id", None) or getattr(context.get("student"), "pk", None)
+
+
+def _categories(context: Context, student: Student | None = None) -> Categories:
+    request, student_id = context.get("request"), _student_id(context, student)
+    if request is None or student_id is None:
+        return Categories()
+    # Read once for a page, which may list two hundred students.
+    if not hasattr(request, "categories"):
+        request.categories = categories_by_student(Student.objects.visible_to(request.user))
+    return request.categories[student_id]
+
+
+@register.simple_tag(takes_context=True)
+def posture_icon(context: Context, label: str) -> SafeString:
+    return icon(_categories(context)[label].symbol)
+
+
+@register.simple_tag(takes_context=True)
+def posture_drawing(context: Context, label: str) -> str:
+    return _categories(context)[label or GOOD].drawing
+
+
+@register.simple_tag(takes_context=True)
+def posture(context: Context, label: str, student: Student | None = None) -> SafeString:
+    return chip(_categories(context, student)[label])
 
 
 @register.simple_tag
-def posture(label: str) -> SafeString:
+def chip(of: Posture) -> SafeString:
     """A posture's colour, symbol and name, which always go together."""
-    chip = '<span class="chip" data-posture="{}">{}{}</span>'
-    return format_html(chip, label, posture_icon(label), category(label).name)
+    html = '<span class="chip" data-posture="{}" data-colour="{}">{}{}</span>'
+    return format_html(html, of.label, of.colour, icon(of.symbol), of.name)
 
 
-@register.simple_tag
-def postures_json() -> SafeString:
+@register.simple_tag(takes_context=True)
+def postures_json(context: Context) -> SafeString:
+    categories = _categories(context)
+    shown = ("name", "symbol", "colour", "kind", "drawing")
     postures = {
-        each.label: {"name": each.name, "symbol": _SYMBOLS.get(each.label, "alert")} for each in BUILT_IN
+        label: {name: getattr(categories[label], name) for name in shown} for label in categories.defined
     }
     return json_script(postures, "postures")
+
+
+@register.simple_tag(takes_context=True)
+def posture_colours(context: Context) -> SafeString:
+    """Gives whatever has a `data-posture` the colour that it has for this page's student."""
+    if _categories(context).defined == Categories().defined:
+        return SafeString()
+    return format_html(
+        '<link rel="stylesheet" href="{}">', reverse("posture-colours", args=[_student_id(context)])
+    )
 
 
 @register.filter

@@ -1,0 +1,83 @@
+"""Scoring a student's older takes as a new one would be scored, so that their scores can be compared."""
+
+import logging
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from django.conf import settings
+from django.db.models import Q
+
+from sessions import lifecycle
+from sessions.analysis import Analysis
+from sessions.categories import categories_for
+from sessions.claim import Claim
+from sessions.models import Run, Take, TakeQuerySet
+from sessions.teaching.looks import analysed_takes
+from students.models import Student
+from vision.errors import CamitError, InputError
+from vision.io.sources import TruncatedError, open_source
+
+log = logging.getLogger(__name__)
+
+
+def outdated_takes(student: Student) -> TakeQuerySet:
+    """Those that another model scored, or whose postures have since changed their meaning."""
+    own = {each.camera: str(each) for each in student.posture_models.filter(in_use=True)}
+    current = Q(pk=None)
+    for camera, untaught in (("depth", "standard"), ("webcam", "")):
+        names = [untaught, lifecycle.model_name(settings.POSTURE_MODEL and settings.POSTURE_MODEL.name)]
+        current |= Q(camera=camera, model_name__in=[own[camera]] if camera in own else names)
+    current &= Q(scoring_key=categories_for(student).scoring_key)
+    return analysed_takes(student).filter(guided=False).exclude(current)
+
+
+def rescore(claim: Claim) -> None:
+    """One run for all the takes, newest first, so that other students' work is not queued behind them.
+
+    Each take keeps its old results and its replay until the new results are whole.
+    """
+    takes, unreadable = list(outdated_takes(claim.student)), 0
+    for done, take in enumerate(takes):
+        analysis = Analysis(take)
+        try:
+            _rescore(take, analysis, claim, done, len(takes))
+        except (InputError, FileNotFoundError) as error:
+            log.warning("%s was not scored again: %s", take, error)
+            unreadable += Take.objects.filter(pk=take.pk).exists()
+        finally:
+            if take.results_name != analysis.folder.name:
+                analysis.discard()
+    if unreadable:
+        raise CamitError(f"the recordings of {unreadable} of {len(takes)} takes could not be read")
+    with claim.completing():
+        pass
+
+
+def _rescore(take: Take, analysis: Analysis, claim: Claim, done: int, count: int) -> None:
+    source, warnings = open_source(take.recording_path, colour=False), list(take.recording_warnings)
+    try:
+        for frame in source:
+            claim.report((done + source.progress) / count)
+            analysis.feed(frame)
+    except TruncatedError as error:
+        warnings.append(f"the recording is {error}")
+    report, scored_from = analysis.finish(warnings), take.results_name
+    with claim.holding():
+        # It may have been deleted, or analysed afresh, in the meantime.
+        unchanged = Take.objects.filter(pk=take.pk, state=Take.State.DONE, results_name=scored_from)
+        if not (now := unchanged.first()):
+            return
+        if now.replay_name:
+            _keep(take.folder / scored_from / now.replay_name, analysis.folder / now.replay_name)
+        take.runs.create(
+            job=Run.Job.ANALYSE, state=Run.State.DONE, progress=1, options=report.summary["options"]
+        )
+        lifecycle.publish_results(take, analysis.folder, report, now.replay_name)
+
+
+def _keep(replay: Path, path: Path) -> None:
+    # Not every file system has hard links.
+    with suppress(OSError):
+        return path.hardlink_to(replay)
+    shutil.copyfile(replay, path)
