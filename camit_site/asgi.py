@@ -1,4 +1,4 @@
-"""The ASGI application: pages over HTTP, and the two sockets of a live take."""
+"""The ASGI application: pages over HTTP, and the sockets of a live take."""
 
 from channels.auth import AuthMiddlewareStack
 from channels.routing import ProtocolTypeRouter, URLRouter
@@ -12,6 +12,7 @@ pages = get_asgi_application()
 
 # These import models, which needs the line above.
 from sessions.live.agent_socket import AgentSocket  # noqa: E402
+from sessions.live.browser_socket import BrowserSocket  # noqa: E402
 from sessions.live.page_socket import PageSocket  # noqa: E402
 from vision.capture.protocol import SOCKET_PATH  # noqa: E402
 
@@ -21,6 +22,10 @@ sockets = URLRouter(
         path(
             "students/<uuid:student_id>/live/<uuid:device_id>/",
             AllowedHostsOriginValidator(AuthMiddlewareStack(PageSocket.as_asgi())),
+        ),
+        path(
+            "students/<uuid:student_id>/live/browser/",
+            AllowedHostsOriginValidator(AuthMiddlewareStack(BrowserSocket.as_asgi())),
         ),
         re_path("", WebsocketDenier.as_asgi()),
     ]

@@ -1,17 +1,16 @@
 """The one folder that holds all that a site or an agent keeps."""
 
-import os
 import secrets
 from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_data_path
+
+from vision.data_folder import data_folder
 
 
 def data_dir() -> Path:
-    """$CAMIT_DATA_DIR or the system's place for a user's data, made for this user's eyes only."""
-    folder = Path(os.environ.get("CAMIT_DATA_DIR") or user_data_path("camit", appauthor=False))
-    folder = folder.expanduser().resolve()
+    """The data folder, made for this user's eyes only."""
+    folder = data_folder().resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 

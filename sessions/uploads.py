@@ -8,22 +8,41 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from sessions import lifecycle
+from sessions import hand_models, lifecycle
 from sessions.models import Run, Take
 from students.models import Student, User
 from vision.errors import CamitError
 from vision.io.sources import SUFFIXES
 
+VIDEO_SUFFIXES = (
+    *(".mp4", ".mov", ".m4v", ".3gp", ".3g2", ".webm", ".mkv", ".avi", ".wmv", ".asf", ".flv", ".ogv"),
+    *(".mpg", ".mpeg", ".mts", ".m2ts", ".ts", ".vob", ".mod", ".dv", ".mxf"),
+)
+ALL_SUFFIXES = (*VIDEO_SUFFIXES, *SUFFIXES)
 MAX_BYTES = 20 * 10**9
 MAX_UNFINISHED = 10
 SPARE_DISK_BYTES = 500 * 10**6
 
 
+def must_wait(name: str) -> bool:
+    """A video waits here for the hand models, as in the worker it would hold up everybody's takes.
+
+    CamitError if they cannot be had.
+    """
+    try:
+        return PurePath(name).suffix.lower() in VIDEO_SUFFIXES and not hand_models.at_hand()
+    except CamitError as error:
+        raise CamitError(f"The site cannot look at videos yet, as {error}.") from error
+
+
 @transaction.atomic
-def begin(student: Student, user: User, name: str, size: int, fingerprint: str) -> Take:
+def begin(student: Student, user: User, name: str, size: int, fingerprint: str, mirrored: bool) -> Take:
     """The take for this file: a new one, or the one that an earlier try left unfinished."""
-    if PurePath(name).suffix.lower() not in SUFFIXES:
-        raise CamitError(f"“{name}” is not a depth recording. Choose a {', '.join(SUFFIXES)} file.")
+    if PurePath(name).suffix.lower() not in ALL_SUFFIXES:
+        raise CamitError(
+            f"“{name}” is neither a video nor a depth recording. Choose a video such as an .mp4 or .mov, "
+            f"or a {', '.join(SUFFIXES)} file."
+        )
     if not 0 < size <= MAX_BYTES:
         raise CamitError(f"“{name}” is empty or larger than {MAX_BYTES // 10**9} GB.")
     unfinished = Take.objects.filter(made_by=user, state=Take.State.UPLOADING)
@@ -34,12 +53,15 @@ def begin(student: Student, user: User, name: str, size: int, fingerprint: str) 
         "upload_fingerprint": fingerprint,
     }
     if take := unfinished.filter(**this_file).first():
+        take.set(upload_mirrored=mirrored)
         _note_progress(take)
         return take
     if unfinished.count() >= MAX_UNFINISHED:
         raise CamitError(f"You have {MAX_UNFINISHED} unfinished uploads. Finish or delete one first.")
     check_room(size)
-    take = Take.objects.create(made_by=user, state=Take.State.UPLOADING, **this_file)
+    take = Take.objects.create(
+        made_by=user, state=Take.State.UPLOADING, upload_mirrored=mirrored, **this_file
+    )
     take.folder.mkdir(parents=True)
     take.upload_path.touch()
     return take

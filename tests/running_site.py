@@ -9,6 +9,7 @@ import sys
 import time
 from pathlib import Path
 
+import cv2
 import psutil
 import requests
 from websockets.sync.client import connect
@@ -218,11 +219,22 @@ def find_chromium():
     return next(filter(None, map(shutil.which, names)), None)
 
 
-def launch_chromium(playwright):
+def fake_camera_flags(pictures, folder):
+    """Makes Chromium's camera show these RGB pictures, to and fro for ever, 30 a second."""
+    height, width = pictures[0].shape[:2]
+    frames = (
+        b"FRAME\n" + cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420).tobytes() for rgb in pictures + pictures[::-1]
+    )
+    path = folder / "camera.y4m"
+    path.write_bytes(f"YUV4MPEG2 W{width} H{height} F30:1 Ip A1:1 C420jpeg\n".encode() + b"".join(frames))
+    return ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={path}"]
+
+
+def launch_chromium(playwright, *more_flags):
     flags = [
         "--disable-gpu",
         "--disable-quic",
         "--disable-background-networking",
         "--disable-component-update",
     ]
-    return playwright.chromium.launch(executable_path=find_chromium(), args=flags)
+    return playwright.chromium.launch(executable_path=find_chromium(), args=[*flags, *more_flags])

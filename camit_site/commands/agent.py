@@ -4,22 +4,26 @@ import argparse
 import logging
 import signal
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from camit_site.data_dir import data_dir
 from camit_site.demo.pianist import simulated_pianist
+from vision.analyser import Trimmer
 from vision.capture.agent import Agent
 from vision.capture.feed import Feed, played
 from vision.capture.pairing import Pairing, pair
 from vision.capture.realsense import camera_frames
+from vision.capture.webcam import always_loaded, webcam_frames
 from vision.catalog import ANALYSES
 from vision.errors import CamitError, InputError
-from vision.frame import Frame
+from vision.frame import ColourFrame, Frame
 from vision.io.sources import open_source
+from vision.landmarks.weights import weights_ready
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,9 +34,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--name", default=socket.gethostname(), help="what the site calls this camera")
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument(
-        "--play", metavar="RECORDING", type=Path, help="play this in real time, as the camera"
+        "--webcam",
+        metavar="N",
+        type=_number,
+        nargs="?",
+        const=0,
+        help="use an ordinary camera; 0 is the first",
+    )
+    instead.add_argument(
+        "--play",
+        metavar="RECORDING",
+        type=Path,
+        help="play this recording or video in real time, as the camera",
     )
     instead.add_argument("--simulate", action="store_true", help="stream a simulated pianist")
+    parser.add_argument("--mirrored", action="store_true", help="the webcam or video shows a mirror image")
+
+
+def _number(text: str) -> int:
+    # OpenCV takes 100 and more to name a kind of driver.
+    if not (text.isdecimal() and int(text) < 100):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a camera's number, from 0 to 99")
+    return int(text)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -55,31 +78,42 @@ def _stream(args: argparse.Namespace, folder: Path) -> None:
         pair(args.site, args.pair, args.name).save(pairing_path)
         print("Paired. From now on `camit agent` needs no code.", flush=True)
     pairing = Pairing.load(pairing_path)
-    feed = _feed(args)
+    feed, in_colour = _feed(args)
     posture = ANALYSES["posture"]
-    posture.warm_up()
-    Agent(pairing, feed, posture.trimmer, folder / "spool").run()
+    new_trimmer: Callable[[], Trimmer] = partial(posture.trimmer, mirrored=args.mirrored)
+    if in_colour:
+        if not weights_ready():
+            print("Fetching the hand models. This happens once.", flush=True)
+        new_trimmer = always_loaded(new_trimmer)
+    elif args.mirrored:
+        raise CamitError("--mirrored is only for --webcam, or --play of a video")
+    else:
+        posture.warm_up()
+    Agent(pairing, feed, new_trimmer, folder / "spool").run()
 
 
-def _feed(args: argparse.Namespace) -> Feed:
+def _feed(args: argparse.Namespace) -> tuple[Feed, bool]:
+    """The feed, and whether hands have yet to be found in its colour pictures."""
     if args.simulate:
-        return simulated_pianist()
+        return simulated_pianist(), False
     if args.play:
         feed = played(lambda: _frames_of(args.play))
         # A file that cannot be played will not mend itself, so say so now.
-        _try(feed)
-        return feed
-    feed = Feed(camera_frames)
+        first = _first_frame(feed)
+        if not all(first.size):
+            raise InputError(f"{args.play.name}: a landmark table has no pictures to play")
+        return feed, isinstance(first, ColourFrame) and not first.trimmed
+    feed = Feed(camera_frames) if args.webcam is None else Feed(partial(webcam_frames, args.webcam))
     try:
-        _try(feed)
+        _first_frame(feed)
     except CamitError as error:
         logging.warning("%s\nThe agent will look again whenever the Play page is open.", error)
-    return feed
+    return feed, args.webcam is not None
 
 
-def _try(feed: Feed) -> None:
+def _first_frame(feed: Feed) -> Frame:
     with closing(feed.frames()) as frames:
-        next(frames)
+        return next(frames)
 
 
 def _frames_of(path: Path) -> Iterator[Frame]:

@@ -8,29 +8,34 @@ from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_http_methods
 
+from frontend.access import explains_missing_consent
 from frontend.request import Request
 from sessions import uploads
 from sessions.models import Take
 from students.models import Student
 from vision.errors import CamitError
-from vision.io.sources import SUFFIXES
 
 
 class FileForm(forms.Form):
     name = forms.CharField(max_length=255)
     size = forms.IntegerField()
     fingerprint = forms.CharField(max_length=64)
+    mirrored = forms.BooleanField(required=False)
 
 
+@explains_missing_consent
 def upload(request: Request, student_id: str) -> HttpResponse:
-    student = get_object_or_404(Student.objects.visible_to(request.user), pk=student_id)
+    student = get_object_or_404(Student.objects.uploadable_by(request.user), pk=student_id)
     if request.method != "POST":
-        context = {"student": student, "suffixes": SUFFIXES, "max_gb": uploads.MAX_BYTES // 10**9}
+        context = {"student": student, "suffixes": uploads.ALL_SUFFIXES, "max_gb": uploads.MAX_BYTES // 10**9}
         return render(request, "frontend/upload.html", context)
     form = FileForm(request.POST)
     if not form.is_valid():
         return _refusal("The file's name or size could not be read.")
     try:
+        if uploads.must_wait(form.cleaned_data["name"]):
+            note = "The site is fetching its hand models. This happens only once."
+            return JsonResponse({"wait": note}, status=HTTPStatus.ACCEPTED)
         return _position(uploads.begin(student, request.user, **form.cleaned_data))
     except CamitError as error:
         return _refusal(str(error))
@@ -38,7 +43,8 @@ def upload(request: Request, student_id: str) -> HttpResponse:
 
 @require_http_methods(["PUT"])
 def chunk(request: Request, take_id: str, offset: int) -> HttpResponse:
-    takes = Take.objects.visible_to(request.user).filter(made_by=request.user).exclude(upload_name="")
+    students = Student.objects.uploadable_by(request.user)
+    takes = Take.objects.filter(student__in=students, made_by=request.user).exclude(upload_name="")
     take = get_object_or_404(takes, pk=take_id)
     try:
         in_step = uploads.append(take, offset, request.body)

@@ -8,9 +8,10 @@ from uuid import UUID
 from django.utils import timezone
 
 from sessions import lifecycle
-from sessions.analysis import Watching, warm_up
+from sessions.analysis import warm_up
 from sessions.live.socket import (
     REVOKED,
+    UNWATCHED_TAKE_S,
     WATCH_LASTS_S,
     Message,
     Socket,
@@ -20,15 +21,13 @@ from sessions.live.socket import (
     parse,
 )
 from sessions.live.starting import begin_take
-from sessions.live.streams import Stream, TakeStream
+from sessions.live.streams import Preview, Stream, TakeStream
 from sessions.models import Take
-from students.models import Device
+from students.models import Device, Student
 from students.pairing import device_with
 from vision.capture import protocol
 from vision.errors import InputError
 
-UNWATCHED_TAKE_S = 60
-"""A take whose page was closed ends after this long."""
 _LONGEST_PROBLEM = 300
 _NOT_UNDERSTOOD = "the site did not understand this agent. Install the same version of CAMIT on both."
 _REPLACED = "another agent has connected as this camera."
@@ -46,6 +45,7 @@ class AgentSocket(Socket):
         self._stream_problem: str | None = None
         self._leases: dict[str, float] = {}
         self._watched_at_s = time.monotonic()
+        self._student_id: str | None = None
 
     async def connect(self) -> None:
         token = self.header(b"authorization").removeprefix("Bearer ")
@@ -112,16 +112,19 @@ class AgentSocket(Socket):
 
     async def _preview(self) -> None:
         try:
-            self._stream, self._stream_problem = Stream(await in_thread(Watching, "posture")), None
+            self._stream, self._stream_problem = await in_thread(self._new_preview), None
         except InputError as error:
             self._stream, self._stream_problem = None, str(error)
         await self._tell_pages()
+
+    def _new_preview(self) -> Preview:
+        return Preview(Student.objects.filter(pk=self._student_id).first() if self._student_id else None)
 
     async def _open(self, take_id: str) -> None:
         self._stream = self._take = None
         take = await in_thread(self._own_take, take_id)
         if take is None:
-            return await self.say("refused", reason="the site has no such take")
+            return await self.say("refused", reason="the site has no such take, or no consent for it")
         if not take.awaits_frames:
             # The site's last word on it was lost. If in doubt, the agent had better keep its copy.
             doubts = take.recording_warnings
@@ -140,14 +143,15 @@ class AgentSocket(Socket):
         # By owner rather than by device, so that pairing a camera anew does not strand its takes.
         owner = self.device.owner
         with suppress(ValueError):
-            return Take.objects.visible_to(owner).filter(pk=UUID(take_id), made_by=owner).first()
+            recordable = Take.objects.filter(student__in=Student.objects.recordable_by(owner))
+            return recordable.filter(pk=UUID(take_id), made_by=owner).first()
         return None
 
     async def _packet(self, packet: bytes) -> None:
         view = None
         try:
             if self._stream:
-                view = await asyncio.to_thread(self._stream.receive, packet, bool(self._leases))
+                view = await in_thread(self._stream.receive, packet, bool(self._leases))
         except InputError as error:
             if isinstance(self._stream, TakeStream):
                 await self._finish(f"a frame could not be read, as {error}", whole=False)
@@ -169,6 +173,11 @@ class AgentSocket(Socket):
     # From the pages, through the channel layer
 
     async def watch(self, message: Message) -> None:
+        # The set-up check is for the student of the newest page, as it knows the view that they taught.
+        if message["on"] and message["page"] not in self._leases:
+            self._student_id = message["student"]
+            if isinstance(self._stream, Preview):
+                await self._preview()
         self._leases[message["page"]] = time.monotonic() + (WATCH_LASTS_S if message["on"] else 0)
         await self.review(message)
         await self._tell_pages()

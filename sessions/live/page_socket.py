@@ -1,13 +1,10 @@
-"""The site's end of a live page's socket."""
+"""The site's end of the socket of a live page that uses a paired camera."""
 
 import asyncio
 import math
 import time
 from contextlib import suppress
-from urllib.parse import urlsplit
 
-from channels.auth import get_user
-from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
 from sessions import lifecycle
@@ -21,6 +18,7 @@ from sessions.live.socket import (
     page_message,
     pages_group,
 )
+from sessions.live.starting import describe_take
 from sessions.models import Take, TakeQuerySet
 from students.models import Device, Student, User
 
@@ -42,9 +40,7 @@ class PageSocket(Socket):
     async def connect(self) -> None:
         route = self.scope["url_route"]["kwargs"]
         self._student_id, self._device_id = route["student_id"], route["device_id"]
-        # The same port too: another program on this computer may serve pages, and cookies know no ports.
-        same_origin = urlsplit(self.header(b"origin")).netloc == self.header(b"host")
-        if not (same_origin and await self._may_watch()):
+        if not (self.is_from_own_page() and await self._may_watch()):
             return await self.close()
         self._admitted = True
         await self.accept()
@@ -57,15 +53,13 @@ class PageSocket(Socket):
             await self._tell_agent("watch", page=self.channel_name, on=False)
 
     async def _may_watch(self) -> bool:
-        # A fresh look at the session, so that signing out closes the socket.
-        session = self.scope["session"]
-        user = await get_user({"session": SessionStore(session.session_key)})
-        return user.is_authenticated and await in_thread(self._may_see_both, user)
+        user = await self.signed_in_user()
+        return user is not None and await in_thread(self._may_see_both, user)
 
     def _may_see_both(self, user: User) -> bool:
         device = Device.objects.visible_to(user).filter(pk=self._device_id).first()
         self._simulated = device is not None and device.simulated
-        return device is not None and Student.objects.visible_to(user).filter(pk=self._student_id).exists()
+        return device is not None and Student.objects.recordable_by(user).filter(pk=self._student_id).exists()
 
     # From the page
 
@@ -73,7 +67,7 @@ class PageSocket(Socket):
         match page_message(text_data) if self._admitted else None:
             case "ack":
                 self._unanswered = max(0, self._unanswered - 1)
-            case {"type": "start", **rest}:
+            case {"type": "start", **rest} if await self._may_watch():
                 choices = {"assignment": str(rest.get("assignment")), "guided": rest.get("guided") is True}
                 await self._tell_agent("start", student=str(self._student_id), **choices)
             case "stop":
@@ -107,7 +101,7 @@ class PageSocket(Socket):
     async def _keep_watching(self) -> None:
         while await self._may_watch():
             await self.channel_layer.group_add(pages_group(self._device_id), self.channel_name)
-            await self._tell_agent("watch", page=self.channel_name, on=True)
+            await self._tell_agent("watch", page=self.channel_name, on=True, student=str(self._student_id))
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._changed.wait(), WATCH_EVERY_S)
             self._changed.clear()
@@ -128,14 +122,7 @@ class PageSocket(Socket):
         stopping = take.stopped_after_s is not None
         if stopping and not self._camera["online"]:
             lifecycle.analyse_what_arrived(take)
-        return {
-            "id": str(take.pk),
-            "url": take.get_absolute_url(),
-            "student": take.student.name,
-            "elapsed_s": (timezone.now() - take.started_at).total_seconds(),
-            "stopping": stopping,
-            "ended": take.state != Take.State.RECORDING,
-        }
+        return describe_take(take) | {"stopping": stopping, "ended": take.state != Take.State.RECORDING}
 
     def _recording(self) -> TakeQuerySet:
         return Take.objects.visible_to(self.scope["user"]).filter(

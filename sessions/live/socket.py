@@ -1,17 +1,22 @@
-"""What the two kinds of socket share."""
+"""What the three kinds of socket share."""
 
 import asyncio
 import json
 import logging
 from collections.abc import Callable, Coroutine
 from typing import Any, ParamSpec, TypeVar
+from urllib.parse import urlsplit
 from uuid import UUID
 
 from asgiref.sync import async_to_sync
+from channels.auth import get_user
 from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.layers import get_channel_layer
+from django.contrib.sessions.backends.db import SessionStore
+
+from students.models import User
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +27,8 @@ Message = dict[str, Any]
 WATCH_EVERY_S = 2.0
 WATCH_LASTS_S = 3 * WATCH_EVERY_S
 """Pages and agents may be in different processes, so each knows of the other only by such leases."""
+UNWATCHED_TAKE_S = 60
+"""A take that has no page, or no pictures from its page, ends after this long."""
 MAX_WAITING_MESSAGES = 64
 FLOODED = 4429
 REVOKED = "this camera was removed from the site. Pair it again to use it."
@@ -103,6 +110,15 @@ class Socket(AsyncWebsocketConsumer):
 
     def header(self, name: bytes) -> str:
         return dict(self.scope["headers"]).get(name, b"").decode("latin-1")
+
+    def is_from_own_page(self) -> bool:
+        # The same port too: another program on this computer may serve pages, and cookies know no ports.
+        return urlsplit(self.header(b"origin")).netloc == self.header(b"host")
+
+    async def signed_in_user(self) -> User | None:
+        # A fresh look at the session, so that signing out closes the socket.
+        user = await get_user({"session": SessionStore(self.scope["session"].session_key)})
+        return user if user.is_authenticated else None
 
     async def say(self, kind: str, **fields: object) -> None:
         await self.send(json.dumps({"type": kind, **fields}))

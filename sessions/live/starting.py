@@ -1,13 +1,16 @@
-"""What a page's Start makes, whichever camera it has."""
+"""What a page's Start makes, and what the page is told of it, whichever camera it has."""
 
 from contextlib import suppress
+from uuid import UUID
+
+from django.utils import timezone
 
 from sessions.live.socket import Message
 from sessions.models import Take
 from students.assignments import Assignment
 
 
-def begin_take(student_id: str, start: Message, **fields: object) -> Take:
+def begin_take(student_id: UUID | str, start: Message, **fields: object) -> Take:
     """`start` is the page's message. An assignment that is not one of the student's is left out."""
     assignment = None
     with suppress(ValueError):
@@ -20,3 +23,12 @@ def begin_take(student_id: str, start: Message, **fields: object) -> Take:
         guided=start.get("guided") is True,
         **fields,
     )
+
+
+def describe_take(take: Take) -> Message:
+    return {
+        "id": str(take.pk),
+        "url": take.get_absolute_url(),
+        "student": take.student.name,
+        "elapsed_s": (timezone.now() - take.started_at).total_seconds(),
+    }

@@ -1,7 +1,8 @@
-"""What becomes of an agent's packets. All of it blocks, so the socket calls it in threads."""
+"""What becomes of a camera's trimmed packets. All of it blocks, so the socket calls it in threads."""
 
 import math
 import struct
+from abc import ABC, abstractmethod
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from filelock import FileLock
 from sessions import lifecycle
 from sessions.analysis import Analysis, Watching
 from sessions.models import Take
+from students.models import Student
 from vision.capture.protocol import MAX_TAKE_S
 from vision.errors import InputError
 from vision.frame import Frame
@@ -28,27 +30,28 @@ _FAR_BEHIND_FRAMES = 90
 class View:
     """One frame for the pages."""
 
-    data: bytes
-    """The length of a reading's JSON as four bytes, the JSON, and a JPEG or else nothing."""
+    reading: str
+    """As JSON."""
+    jpeg: bytes
+    """Empty if the page is to hold its last picture."""
     has_cue: bool
 
+    @property
+    def data(self) -> bytes:
+        text = self.reading.encode()
+        return struct.pack("<I", len(text)) + text + self.jpeg
 
-class Stream:
-    """The set-up check: frames are analysed and shown, and nothing is stored."""
+
+class Stream(ABC):
+    """One unbroken run of trimmed packets."""
 
     def __init__(self, watching: Watching | None) -> None:
         self._watching = watching
         self._time_s = self._colour_s = -math.inf
-        self._count = 0
 
+    @abstractmethod
     def receive(self, packet: bytes, shown: bool) -> View | None:
         """InputError if the packet is malformed."""
-        frame = self._decoded(packet)
-        self._count += 1
-        # An analyser keeps a row for every frame, and a page may be left open all week.
-        if self._count % _PREVIEW_FRAMES == 0:
-            self._watching = Watching("posture")
-        return self._analysed(frame, packet, shown)
 
     def _decoded(self, packet: bytes) -> Frame:
         frame = decode(packet, colour=False)
@@ -63,8 +66,7 @@ class Stream:
         description, has_cue = self._watching.feed(frame)
         if not shown or (skippable and not has_cue):
             return None
-        text = description.encode()
-        return View(struct.pack("<I", len(text)) + text + self._jpeg(frame, packet), has_cue)
+        return View(description, self._jpeg(frame, packet), has_cue)
 
     def _jpeg(self, frame: Frame, packet: bytes) -> bytes:
         if colour := colour_jpeg(packet):
@@ -72,6 +74,23 @@ class Stream:
             return colour
         # The encoder rations colour; between its pictures the page holds the last one.
         return b"" if frame.time_s - self._colour_s < _HOLD_COLOUR_S else jpeg(picture(frame))
+
+
+class Preview(Stream):
+    """The set-up check: frames are analysed as the student's, and shown. Nothing is stored."""
+
+    def __init__(self, student: Student | None) -> None:
+        super().__init__(Watching("posture", student))
+        self.student = student
+        self._count = 0
+
+    def receive(self, packet: bytes, shown: bool) -> View | None:
+        frame = self._decoded(packet)
+        self._count += 1
+        # An analyser keeps a row for every frame, and a page may be left open all week.
+        if self._count % _PREVIEW_FRAMES == 0:
+            self._watching = Watching("posture", self.student)
+        return self._analysed(frame, packet, shown)
 
 
 class TakeStream(Stream):
@@ -91,7 +110,9 @@ class TakeStream(Stream):
             # With a bad model the take is still recorded, and its run will give the reason.
             with suppress(InputError):
                 # An analyser that missed the start can give cues, but not the score.
-                self._watching = Watching(take.kind) if self.count else Analysis(take)
+                self._watching = (
+                    Watching(take.kind, take.student, cues=not take.guided) if self.count else Analysis(take)
+                )
             self._files = files.pop_all()
 
     @property

@@ -8,13 +8,23 @@ from tests.running_site import PATIENCE_S, find_chromium, launch_chromium
 
 # Not for the session: while Playwright's event loop runs, Django refuses to use the database.
 @pytest.fixture(scope="module")
-def browser():
+def playwright():
     if not find_chromium():
         missing = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         missing("No Chromium or Chrome was found on PATH or in CAMIT_CHROMIUM.")
+
+
+# Not for the session: while Playwright's event loop runs, Django refuses to use the database.
+@pytest.fixture(scope="module")
+def browser(chromium):
     expect.set_options(timeout=PATIENCE_S * 1000)
     with sync_playwright() as playwright:
-        yield launch_chromium(playwright)
+        yield playwright
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    return launch_chromium(playwright)
 
 
 @pytest.fixture

@@ -63,7 +63,7 @@ def test_repeated_skipped_and_surplus_chunks_change_nothing(begin, put):
 @pytest.mark.parametrize(
     ("file", "reason"),
     [
-        ({"name": "song.mp3"}, "not a depth recording"),
+        ({"name": "song.mp3"}, "neither a video nor a depth recording"),
         ({"size": 0}, "empty"),
         ({"size": 10**30}, "larger than"),
     ],

@@ -9,8 +9,8 @@ import zipfile
 from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_data_path
 
+from vision.data_folder import data_folder
 from vision.errors import CamitError
 
 PALM_DETECTOR = "palm_detection_full.tflite"
@@ -40,8 +40,7 @@ def weights_folder() -> Path:
     """$CAMIT_MODELS_DIR, or else a folder inside the user's data folder."""
     if named := os.environ.get("CAMIT_MODELS_DIR"):
         return Path(named).expanduser()
-    data = Path(os.environ.get("CAMIT_DATA_DIR") or user_data_path("camit", appauthor=False))
-    return data.expanduser() / "landmark-models"
+    return data_folder() / "landmark-models"
 
 
 def weights_ready() -> bool:

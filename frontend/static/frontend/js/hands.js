@@ -1,11 +1,14 @@
-// The card for each hand: its state, and its three measures.
+// The card for each hand: its state, and its measures.
 
 import { setPosture, setSymbol, setText } from "./dom.js";
+import { inWords } from "./hand_measures.js";
 
 const POSTURES = JSON.parse(document.getElementById("postures").textContent);
 const NOT_JUDGED = {
   moving: () => ({ name: "Moving", symbol: "moving" }),
   off_keys: () => ({ name: "Off the keys", symbol: "resting" }),
+  untaught: () => ({ name: "I can see it", symbol: "camera" }),
+  other_view: () => ({ name: "The camera has moved", symbol: "alert" }),
   unseen: (side) => ({ name: `I can't see your ${side} hand`, symbol: "unseen" }),
 };
 const UNKNOWN = { name: "", symbol: "resting" };
@@ -13,6 +16,8 @@ const CALM_S = 0.4;
 
 const cards = document.querySelectorAll(".hand");
 let measuredAtS = -Infinity;
+
+export const cameraOf = ({ values }) => ("view" in values ? "webcam" : "depth");
 
 /** Shows a reading, or with none, that nothing is known. While `running`, numbers change slowly enough to read. */
 export function showHands(reading, running = true) {
@@ -29,11 +34,12 @@ export function showHands(reading, running = true) {
     setPosture(card, posture);
     setText(card.querySelector(".verdict span"), name);
     setSymbol(card.querySelector(".verdict svg"), symbol);
-    setSymbol(card.querySelector(".drawing"), `hand-${posture in POSTURES ? posture : "correct"}`);
+    setSymbol(card.querySelector(".drawing"), `hand-${POSTURES[posture]?.drawing ?? "correct"}`);
     if (!measure) continue;
+    for (const list of reading ? card.querySelectorAll("dl") : []) list.hidden = list.dataset.camera !== cameraOf(reading);
     for (const cell of card.querySelectorAll("[data-value]")) {
-      const value = values[`${side}_${cell.dataset.value}`];
-      setText(cell, value == null ? "–" : `${Math.round(value)}${cell.dataset.unit}`);
+      const { value } = cell.dataset;
+      setText(cell, inWords(value, values[`${side}_${value}`]));
     }
   }
 }

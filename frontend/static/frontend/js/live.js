@@ -1,21 +1,24 @@
 // The live page: the set-up check, then the take.
 
+import { AgentCamera } from "./agent_camera.js";
 import { clock, setPosture, setSymbol, setText } from "./dom.js";
-import { showHands } from "./hands.js";
+import { cameraOf, showHands } from "./hands.js";
 import { emit, emitStopping, voice, wishes } from "./live_hooks.js";
 import { message } from "./live_message.js";
-import { LiveSocket } from "./live_socket.js";
 import { Stage } from "./stage.js";
 
 const BLIND_AFTER_MS = 2000;
 const SETUP_STEADY_MS = 600;
 const CUE_MS = { least: 2500, most: 8000 };
 
-const [banner, go, mute, timer, curtain, badge] = ["message", "go", "mute", "timer", "curtain", "simulated"].map(
-  (id) => document.getElementById(id),
-);
+const [banner, go, mute, timer, curtain, badge, invitation] = "message go mute timer curtain simulated invitation"
+  .split(" ")
+  .map((id) => document.getElementById(id));
+const query = new URLSearchParams(location.search);
+const choices = { assignment: query.get("assignment"), guided: query.get("guided") === "1" };
+const inBrowser = Boolean(document.getElementById("webcam"));
 const stage = new Stage(document.querySelector("canvas"));
-const state = { status: undefined, seeing: false, setup: "ok", cue: null, student: banner.dataset.student };
+const state = { status: undefined, seeing: false, setup: "ok", untaught: false, cue: null, student: banner.dataset.student, inBrowser };
 let seenAtMs = -Infinity;
 let takeBeganMs = null;
 let pressedStart = false;
@@ -23,14 +26,25 @@ let ownTake = null;
 let listenersDone = null;
 let setupCandidate = { setup: "ok", sinceMs: 0 };
 
-const socket = new LiveSocket({ onStatus, onView });
+const Camera = inBrowser ? (await import("./browser_camera.js")).BrowserCamera : AgentCamera;
+const camera = new Camera({ onStatus, onView });
 
 function onStatus(status) {
-  if (status?.take?.ended) return letListenersFinish().then(() => location.assign(status.take.url));
+  if (state.status?.take?.ended) return;
   state.status = status;
+  if (status?.take?.ended) {
+    render();
+    return letListenersFinish().then(() => location.assign(status.take.url));
+  }
+  // The browser's camera has no spool, so its take ends with the connection.
+  if (status === null && inBrowser) {
+    state.cutShort ||= takeBeganMs !== null;
+    takeBeganMs = null;
+    letListenersFinish();
+  }
   if (status) {
     badge.hidden = !status.simulated;
-    takeBeganMs = status.take ? (takeBeganMs ?? performance.now() - 1000 * status.take.elapsed_s) : null;
+    takeBeganMs = status.take ? (takeBeganMs ?? camera.zeroMs ?? performance.now() - 1000 * status.take.elapsed_s) : null;
   }
   if (pressedStart && status?.take && !ownTake) {
     ownTake = { id: status.take.id, url: status.take.url };
@@ -44,13 +58,12 @@ async function letListenersFinish() {
 }
 
 function start() {
-  const query = new URLSearchParams(location.search);
   pressedStart = true;
-  socket.send(JSON.stringify({ type: "start", assignment: query.get("assignment"), guided: query.get("guided") === "1" }));
+  camera.start(choices);
 }
 
 function stop() {
-  socket.send("stop");
+  camera.stop();
   letListenersFinish();
 }
 
@@ -60,7 +73,9 @@ function onView(picture, reading) {
   showHands(reading);
   emit("reading", reading);
 
-  const { setup } = reading.values;
+  const { left_state, right_state } = reading.values;
+  state.untaught ||= [left_state, right_state].includes("untaught");
+  const setup = setupOf(reading);
   if (setup !== setupCandidate.setup) setupCandidate = { setup, sinceMs: nowMs };
   if (nowMs - setupCandidate.sinceMs >= SETUP_STEADY_MS) state.setup = setup;
 
@@ -72,6 +87,16 @@ function onView(picture, reading) {
     if (nowMs - state.cue.sinceMs > (mended ? CUE_MS.least : CUE_MS.most)) state.cue = null;
   }
   render();
+}
+
+/** A key of the set-up messages, or "ok". */
+function setupOf(reading) {
+  const { setup, view, left_state, right_state } = reading.values;
+  if (cameraOf(reading) === "depth") return setup;
+  // A guided minute is how a new view is taught.
+  if (setup !== "ok" && !(setup === "other_view" && choices.guided)) return setup;
+  if (left_state === "unseen" && right_state === "unseen") return "no_hands";
+  return state.untaught && view !== "side" ? "not_from_side" : "ok";
 }
 
 function render() {
@@ -89,13 +114,16 @@ function render() {
   setText(banner.lastElementChild, detail);
   setPosture(banner, label);
 
-  // A take goes on while the site is out of reach.
+  // An agent's take goes on while the site is out of reach.
   const running = takeBeganMs !== null;
+  const moved = state.setup === "other_view";
+  invitation.hidden = running || choices.guided || !(state.untaught || moved);
+  setText(invitation.querySelector("span"), invitation.dataset[moved ? "moved" : "untaught"]);
   setText(timer, running ? clock((performance.now() - takeBeganMs) / 1000) : "");
   setText(go.lastElementChild, running ? "Stop" : "Start");
   setSymbol(go, running ? "stop" : "play");
   // Not `disabled`, which would lose the focus: the space bar starts and stops.
-  go.ariaDisabled = String(take ? take.stopping : !state.seeing);
+  go.ariaDisabled = String(take ? Boolean(take.stopping || take.ended) : !state.seeing);
 }
 
 function renderMute() {

@@ -1,5 +1,7 @@
 // Draws a picture with its outlines, turned so that the player is at the bottom.
 
+const LONGEST_SIDE_PX = 1280;
+
 export class Stage {
   #canvas;
   #colours = new Map();
@@ -11,15 +13,18 @@ export class Stage {
   /** `reading` is as sessions/readings.py describes it. */
   draw(picture, { size: [width, height], turn, marks, time_s }) {
     const canvas = this.#canvas;
-    const [across, down] = turn % 2 ? [height, width] : [width, height];
+    // Readings are in the pixels of the original, and a phone's video may have far more than the screen.
+    const shrink = Math.min(LONGEST_SIDE_PX / Math.max(width, height), 1);
+    const [across, down] = (turn % 2 ? [height, width] : [width, height]).map((side) => Math.round(side * shrink));
     if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
     const pen = canvas.getContext("2d");
     pen.resetTransform();
     pen.translate(across / 2, down / 2);
+    pen.scale(shrink, shrink);
     pen.rotate((turn * Math.PI) / 2);
     pen.translate(-width / 2, -height / 2);
     pen.drawImage(picture, 0, 0, width, height);
-    for (const mark of marks) this.#outline(pen, mark, width / 640);
+    for (const mark of marks) this.#outline(pen, mark, Math.max(width, height) / 640);
     canvas.dataset.timeS = time_s;
   }
 

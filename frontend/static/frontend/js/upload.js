@@ -6,7 +6,8 @@ const SAMPLE_BYTES = 65536;
 const RETRY_MS = 2000;
 
 const [choose, sending, error] = ["choose", "sending", "error"].map((id) => document.getElementById(id));
-const input = choose.querySelector("input");
+const input = choose.querySelector("[type=file]");
+const mirrored = choose.querySelector("[type=checkbox]");
 const note = sending.querySelector("p");
 const headers = { "X-CSRFToken": document.querySelector("[name=csrfmiddlewaretoken]").value };
 const megabytes = (bytes) => Math.round(bytes / 1e6).toLocaleString();
@@ -23,12 +24,14 @@ async function ask(url, method, body, signal) {
   for (;;) {
     const answer = await fetch(url, { method, body, headers, signal }).catch(() => null);
     signal.throwIfAborted();
+    let reason = "Waiting for the site…";
     if (answer && answer.status < 500) {
       const position = await answer.json().catch(() => ({ error: "The site refused the upload. Reload this page." }));
       if (position.error) throw new Error(position.error);
-      return position;
+      if (!position.wait) return position;
+      reason = position.wait;
     }
-    setText(note, "Waiting for the site…");
+    setText(note, reason);
     await pause(RETRY_MS);
   }
 }
@@ -42,6 +45,7 @@ async function upload(file) {
   [choose.hidden, sending.hidden, error.hidden] = [true, false, true];
   try {
     const form = new URLSearchParams({ name: file.name, size: file.size, fingerprint: await fingerprint(file) });
+    form.set("mirrored", mirrored.checked);
     position = await ask(location.pathname, "POST", form, signal);
     while (position.offset < file.size) {
       const { url, offset, chunk_bytes } = position;

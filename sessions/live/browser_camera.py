@@ -1,0 +1,74 @@
+"""What becomes of the pictures from a page's own camera. All of it blocks, as in `streams`."""
+
+import math
+from dataclasses import replace
+
+from sessions.analysis import warm_up
+from sessions.live.streams import Preview, Stream, TakeStream
+from sessions.models import Take
+from students.models import Student
+from vision.capture.capturer import Packer
+from vision.capture.webcam import loaded
+from vision.catalog import ANALYSES
+from vision.errors import InputError
+from vision.frame import ColourFrame
+from vision.io import images
+from vision.io.packets import colour_jpeg, decode
+
+SIDES_PX = range(64, 1281)
+
+
+class BrowserCamera:
+    """Does an agent's work for a page: trims its packets, and gives them to a stream.
+
+    One trimmer serves the set-up check and the take, on the page's own clock. So Start loads no models,
+    and the hands that were found before it are not lost.
+    """
+
+    def __init__(self, student: Student) -> None:
+        warm_up()
+        self._trim = loaded(ANALYSES["posture"].trimmer())
+        self._stream: Stream = Preview(student)
+        self._packer = Packer(self._trim)
+        self._size: tuple[int, int] | None = None
+        self._time_s = -math.inf
+
+    @property
+    def take_s(self) -> float:
+        return self._packer.time_s
+
+    def receive(self, packet: bytes) -> str | None:
+        """The packet's reading as JSON. InputError if it is malformed."""
+        frame = self._trim(self._checked(packet))
+        if not isinstance(self._stream, TakeStream):
+            # Nobody will look at it: the page has its own.
+            frame = replace(frame, picture=None)
+        view = self._stream.receive(self._packer.pack(frame), shown=True)
+        return view.reading if view else None
+
+    def _checked(self, packet: bytes) -> ColourFrame:
+        frame, jpeg = decode(packet, colour=False), colour_jpeg(packet)
+        if not isinstance(frame, ColourFrame) or frame.trimmed or frame.landmarks or not jpeg:
+            raise InputError("a page may send nothing but pictures")
+        if not all(side in SIDES_PX for side in frame.size):
+            raise InputError(f"a picture must be {SIDES_PX[0]} to {SIDES_PX[-1]} pixels a side")
+        self._size = self._size or frame.size
+        with images.opened(jpeg, ("JPEG",)) as picture:
+            if not picture.size == frame.size == self._size:
+                raise InputError("the pictures are not all of the size that was given")
+        if frame.time_s < self._time_s:
+            raise InputError("time runs backwards")
+        self._time_s = frame.time_s
+        return frame
+
+    def record(self, take: Take) -> None:
+        """The next picture is the take's time 0."""
+        self._stream, self._packer = TakeStream(take), Packer(self._trim)
+
+    def finish(self, warnings: list[str]) -> None:
+        if isinstance(stream := self._stream, TakeStream):
+            # The student may have been deleted meanwhile, and the take with them.
+            if Take.objects.filter(pk=stream.take.pk).exists():
+                stream.finish(warnings)
+            else:
+                stream.leave()

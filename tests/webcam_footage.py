@@ -1,0 +1,59 @@
+"""Simulated webcam pictures in the forms that the tests need, and a site that has the landmark models."""
+
+import struct
+import zlib
+
+import pytest
+
+from tests.running_site import Site, fake_camera_flags
+from vision.frame import ColourFrame
+from vision.io.images import jpeg
+from vision.io.packets import HEADER, MAGIC, VERSION
+from vision.io.video import write_video
+from vision.simulate.pianist import Passage
+from vision.simulate.webcam import film
+
+
+def browser_packet(time_s, rgb, size=None, trimmed=False):
+    """As docs/formats.md lays it out, and the page's script makes it."""
+    parts = {
+        b"T": struct.pack("<d", time_s),
+        b"V": struct.pack("<HH?", *(size or rgb.shape[1::-1]), trimmed),
+        b"C": jpeg(rgb),
+    }
+    body = b"".join(tag + struct.pack("<I", len(data)) + data for tag, data in parts.items())
+    return HEADER.pack(MAGIC, VERSION, HEADER.size + len(body), zlib.crc32(body)) + body
+
+
+@pytest.fixture(scope="session")
+def two_hands():
+    return [still.rgb for still in film(0, [Passage(0.7, "correct", "correct")])]
+
+
+@pytest.fixture(scope="session")
+def fake_camera(two_hands, tmp_path_factory):
+    return fake_camera_flags(two_hands, tmp_path_factory.mktemp("camera"))
+
+
+@pytest.fixture(scope="session")
+def left_hand_video(tmp_path_factory):
+    pictures = [still.rgb for still in film(0, [Passage(0.7, "correct", None)])]
+    frames = [
+        ColourFrame(index / 30, (640, 480), rgb.view)
+        for index, rgb in enumerate(2 * (pictures + pictures[::-1]))
+    ]
+    write_video(frames, path := tmp_path_factory.mktemp("video") / "scales.mp4")
+    return path
+
+
+@pytest.fixture(scope="session")
+def webcam_site(weights, tmp_path_factory):
+    running = Site(tmp_path_factory.mktemp("webcam-site"), CAMIT_MODELS_DIR=str(weights))
+    yield running
+    running.server.stop()
+
+
+@pytest.fixture(scope="session")
+def webcam_teacher(webcam_site):
+    """Has no paired camera."""
+    return webcam_site.first_teacher()
