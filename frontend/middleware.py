@@ -1,10 +1,16 @@
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+
+
+def allow_inline_styles(response: HttpResponse) -> HttpResponse:
+    """For the pages with Plotly, which writes its own style elements. Scripts stay as restricted as ever."""
+    response["Content-Security-Policy"] = f"{_POLICY}; style-src 'self' 'unsafe-inline'"
+    return response
 
 
 def private_answers(get_response: Handler) -> Handler:
@@ -13,7 +19,7 @@ def private_answers(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         response["Cache-Control"] = "private, no-store"
-        response["Content-Security-Policy"] = _POLICY
+        response.headers.setdefault("Content-Security-Policy", _POLICY)
         return response
 
     return middleware

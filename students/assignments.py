@@ -12,6 +12,10 @@ class ExerciseQuerySet(models.QuerySet["Exercise"]):
     def editable_by(self, user: User) -> Self:
         return self.filter(teacher=user, retired=False)
 
+    def named(self, name: str) -> "Exercise | None":
+        # SQLite folds the case of ASCII letters only, and "étude" is "Étude".
+        return next((each for each in self if each.name.casefold() == name.casefold()), None)
+
 
 class Exercise(models.Model):
     # A student who is handed over keeps their history, whatever becomes of the first teacher.

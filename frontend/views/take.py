@@ -9,15 +9,19 @@ from frontend import posture_panel, replay_panel
 from frontend.request import Request
 from sessions import lifecycle
 from sessions.models import Run, Take
+from students.models import Student
 
 
 def take(request: Request, take_id: str) -> HttpResponse:
     take = get_object_or_404(Take.objects.visible_to(request.user).select_related("student"), pk=take_id)
+    if request.user.is_teacher and take.state == Take.State.DONE and not take.seen_by_teacher:
+        take.set(seen_by_teacher=True)
     run = take.runs.last()
     context = {
         "take": take,
         "run": run,
         "stage": _stage(take, run),
+        "recordable": Student.objects.recordable_by(request.user).filter(pk=take.student_id).exists(),
         "editable": Take.objects.editable_by(request.user).filter(pk=take_id).exists(),
         "panel": posture_panel.describe(take) if take.state == Take.State.DONE else None,
         "replay": replay_panel.describe(take, request.user) if take.replay_name else None,

@@ -1,0 +1,70 @@
+"""Pieces of the pages that show how a student is getting on."""
+
+from datetime import timedelta
+
+from django import template
+from django.utils import timezone
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from sessions.models import Take
+from sessions.progress.bests import Comparison, compare
+from sessions.progress.counting import today_number
+from sessions.progress.goals import Goal, goals_today
+from sessions.progress.standing import Standing
+from students.assignments import Assignment
+
+register = template.Library()
+
+
+@register.filter
+def minutes(time_s: float) -> str:
+    """Rounded down, so that a goal never looks met before it is."""
+    if 0 < time_s < 60:
+        return f"{max(1, int(time_s))} s"
+    hours, rest = divmod(int(time_s // 60), 60)
+    return f"{hours} h {rest} min" if hours > 1 else f"{60 * hours + rest} min"
+
+
+@register.simple_tag
+def week(standing: Standing) -> SafeString:
+    """The last seven days, with those practised filled in."""
+    today = timezone.localdate()
+    days = (
+        ("played" if time_s else "missed", "MTWTFSS"[(today + timedelta(days=offset)).weekday()])
+        for offset, time_s in enumerate(standing.week_s, 1 - len(standing.week_s))
+    )
+    return format_html(
+        '<span class="week" role="img" aria-label="Practised on {} of the last 7 days">{}</span>',
+        standing.days_practised,
+        format_html_join("", '<i class="{}">{}</i>', days),
+    )
+
+
+@register.simple_tag
+def trend(change: int | None) -> SafeString | str:
+    if change is None:
+        return ""
+    tone, arrow, word = ("up", "▲", "up") if change > 0 else ("down", "▼", "down")
+    if not change:
+        return format_html('<span class="trend">{}</span>', "steady")
+    return format_html(
+        '<span class="trend {}"><span aria-hidden="true">{}</span><span class="unseen">{}</span> {}</span>',
+        tone,
+        arrow,
+        word,
+        abs(change),
+    )
+
+
+@register.simple_tag
+def comparison(take: Take) -> Comparison | None:
+    return compare(take)
+
+
+@register.simple_tag
+def goals_beside(take: Take) -> list[Goal]:
+    """Today's goals, if the take was played today for an assignment."""
+    if not take.assignment_id or take.day_number != today_number():
+        return []
+    return goals_today(Assignment.objects.filter(student=take.student_id))
