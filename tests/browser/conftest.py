@@ -6,9 +6,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.running_site import PATIENCE_S, find_chromium, launch_chromium
 
 
-# Not for the session: while Playwright's event loop runs, Django refuses to use the database.
-@pytest.fixture(scope="module")
-def playwright():
+@pytest.fixture(scope="session")
+def chromium():
     if not find_chromium():
         missing = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         missing("No Chromium or Chrome was found on PATH or in CAMIT_CHROMIUM.")
@@ -16,7 +15,7 @@ def playwright():
 
 # Not for the session: while Playwright's event loop runs, Django refuses to use the database.
 @pytest.fixture(scope="module")
-def browser(chromium):
+def playwright(chromium):
     expect.set_options(timeout=PATIENCE_S * 1000)
     with sync_playwright() as playwright:
         yield playwright
