@@ -2,13 +2,12 @@
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from frontend.views.sign_in import NewAccountForm
+from frontend.views.sign_in import NewAccountForm, let_in
 from students import invitations
 from students.models import Invitation, User
 
@@ -34,7 +33,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         )
         if form.is_valid():
             response = _accept(request, token, user := form.save(commit=False))
-            login(request, user)
+            let_in(request, user)
             return response
     return render(request, "frontend/join.html", context)
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
@@ -35,6 +36,11 @@ class NewAccountForm(UserCreationForm):
         self.fields["password2"].label, self.fields["password2"].help_text = "Password again", ""
 
 
+def let_in(request: HttpRequest, new_user: User) -> None:
+    # The first backend only turns away those who have guessed too often.
+    login(request, new_user, backend=settings.AUTHENTICATION_BACKENDS[-1])
+
+
 @login_not_required
 def sign_in(request: HttpRequest) -> HttpResponseBase:
     view = LoginView.as_view(
@@ -52,6 +58,6 @@ def first_teacher(request: HttpRequest, key: str) -> HttpResponse:
         raise Http404
     form = NewAccountForm(request.POST or None)
     if form.is_valid():
-        login(request, form.save())
+        let_in(request, form.save())
         return redirect("home")
     return render(request, "frontend/first_teacher.html", {"form": form})
