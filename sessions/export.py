@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import CASCADE, Model, Q
 from django.utils import timezone
 
+from sessions.categories import categories_for
 from students.models import Invitation, Student
 from vision import __version__
 
@@ -22,6 +24,7 @@ _READ_ME = """\
 All that CAMIT holds about one student.
 
 student.json      Name, consent, sign-in name, teachers and parents.
+postures.json     What each label in the other files stands for.
 records/*.jsonl   Takes, comments, assignments and the rest: one JSON object a line.
 takes/DATE_ID/    Each take's recording, replay (MP4) and measurements (CSV).
 files/            What belongs to no one take, such as what the site was taught about these hands.
@@ -61,6 +64,8 @@ def dependants(model: type[Model] = Student, path: str = "") -> dict[type[Model]
 def _entries(student: Student) -> Iterator[tuple[zipfile.ZipInfo, Iterable[bytes]]]:
     yield _text_entry("README.txt"), [_READ_ME.encode()]
     yield _text_entry("student.json"), [_json(_about(student), indent=2)]
+    postures = {label: asdict(posture) for label, posture in categories_for(student).defined.items()}
+    yield _text_entry("postures.json"), [_json(postures, indent=2)]
     for model, lookups in dependants().items():
         # student.json names the teachers and parents, and an unused link says nothing of the student.
         if model is not Invitation and model not in (Student.teachers.through, Student.parents.through):

@@ -16,7 +16,7 @@ from vision.catalog import ANALYSES
 from vision.io.packets import Encoder
 from vision.simulate.pianist import Passage, perform
 
-pytest_plugins = ["tests.landmark_weights"]
+pytest_plugins = ["tests.landmark_weights", "tests.webcam_footage"]
 
 FPS = 15
 

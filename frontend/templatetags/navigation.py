@@ -9,6 +9,8 @@ register = template.Library()
 _LINKS: dict[str, dict[str, str]] = {
     User.Role.TEACHER: {
         "home": "Students",
+        "exercises": "Exercises",
+        "categories": "Postures",
         "cameras": "Cameras",
         "invitations": "Invite",
     },

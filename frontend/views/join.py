@@ -21,7 +21,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     """Looking changes nothing, as mail and chat programs open links to preview them."""
     invitation = _open(token)
     posted = request.method == "POST"
-    context: dict[str, object] = {"invitation": invitation, "student": invitation.student}
+    context: dict[str, object] = {"invitation": invitation}
     if isinstance(user := request.user, User):
         context["suits"] = suits = invitations.suits(invitation, user)
         if posted and suits:

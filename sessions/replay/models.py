@@ -3,7 +3,6 @@
 from typing import Self
 
 from django.db import models
-from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -70,5 +69,5 @@ def examples_for(students: models.QuerySet[Student]) -> TakeQuerySet:
 
 def watchable_by(user: User) -> TakeQuerySet:
     """The takes whose replay the user may play. An example's page, comments and downloads stay closed."""
-    students = Student.objects.visible_to(user)
-    return Take.objects.filter(Q(student__in=students) | Q(pk__in=examples_for(students).values("pk")))
+    examples = examples_for(Student.objects.visible_to(user))
+    return Take.objects.visible_to(user) | Take.objects.filter(pk__in=examples.values("pk"))

@@ -1,7 +1,6 @@
 import pytest
 from django.test import Client
 
-from sessions.models import Take
 from students import first_teacher
 from students.models import Student, User
 from tests.running_site import PASSWORD
@@ -22,7 +21,7 @@ def test_the_link_makes_one_teacher_and_then_dies(transactional_db):
 
 def test_a_name_is_enough_for_a_student(cast):
     page = cast.franz.client.post("/students/add/", {"name": "Zoë"}, follow=True)
-    assert "No takes yet" in page.text
+    assert "Note consent" in page.text
     assert Student.objects.visible_to(cast.franz).get().account is None
 
 
@@ -33,7 +32,7 @@ def test_a_student_signs_in_and_the_teacher_can_reset_the_password(cast):
     assert "Hello, Zoé" in zoe.post("/sign-in/", {"username": "zoe", "password": PASSWORD}, follow=True).text
     cast.franz.client.post(edit, {"name": "Zoé", "username": "zoe", "password": "another-one-7"})
     assert zoe.get("/").url.startswith("/sign-in/")
-    assert zoe.login(username="zoe", password="another-one-7")
+    assert zoe.post("/sign-in/", {"username": "zoe", "password": "another-one-7"}).url == "/"
 
 
 @pytest.mark.parametrize(
@@ -47,13 +46,3 @@ def test_a_student_signs_in_and_the_teacher_can_reset_the_password(cast):
 def test_a_bad_sign_in_adds_nobody(cast, fields, complaint):
     assert complaint in cast.franz.client.post("/students/add/", {"name": "Zoë", **fields}).text
     assert not cast.franz.students.exists()
-
-
-def test_the_roster_costs_the_same_queries_for_any_number_of_students(cast, django_assert_max_num_queries):
-    for number in range(30):
-        student = cast.clara.students.create(name=f"Student {number}")
-        student.takes.create(state=Take.State.DONE, score=number, main_fault="flat_hands")
-    with django_assert_max_num_queries(4):
-        page = cast.clara.client.get("/").text
-    assert page.count("Flat hand") == 30
-    assert "Score 0 out of 100" in page

@@ -216,3 +216,15 @@ def test_a_take_says_why_its_camera_ended_it(teacher, rig, lesson_packets):
 
 def test_an_agent_of_another_version_is_told_so(rig):
     assert "same version" in rig.connect(version=VERSION + 1).hear("goodbye")["reason"]
+
+
+def test_withdrawing_consent_stops_the_take_and_no_more_of_it_is_taken_in(teacher, rig, lesson_packets):
+    agent, _, take_id = begin_take(rig)
+    agent.send(lesson_packets[:5])
+    teacher.submit(f"{rig.student}consent/withdraw")
+    agent.hear("stop")
+    with pytest.raises(ConnectionClosed):
+        rig.page.until(lambda: False)
+    back = rig.connect(takes=[take_id])
+    back.say("open", take=take_id)
+    assert "no consent" in back.hear("refused")["reason"]
