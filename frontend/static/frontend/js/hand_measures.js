@@ -8,7 +8,7 @@ function fingers(percent) {
   const halves = Math.round((2 * Math.abs(percent)) / FINGER_PCT);
   if (!halves) return "level";
   const number = `${Math.floor(halves / 2) || ""}${halves % 2 ? "½" : ""}`;
-  return `${number}\u00a0${halves > 2 ? "fingers" : "finger"} ${percent > 0 ? "up" : "down"}`;
+  return `${number}\u00a0${halves > 2 ? "fingers" : "finger"} ${percent > 0 ? "high" : "low"}`;
 }
 
 /** `name` is a column of the series without its side, and so ends in its unit. */
