@@ -35,10 +35,12 @@ def _categories(context: Context, student: Student | None = None) -> Categories:
     request, student_id = context.get("request"), _student_id(context, student)
     if request is None or student_id is None:
         return Categories()
-    # Read once for a page, which may list two hundred students.
-    if not hasattr(request, "categories"):
-        request.categories = categories_by_student(Student.objects.visible_to(request.user))
-    return request.categories[student_id]
+    # Read once for a page. One that lists many students finds their postures itself, and uses `chip`.
+    known = vars(request).setdefault("categories", {})
+    if student_id not in known:
+        students = Student.objects.visible_to(request.user).filter(pk=student_id)
+        known[student_id] = categories_by_student(students)[student_id]
+    return known[student_id]
 
 
 @register.simple_tag(takes_context=True)

@@ -1,17 +1,14 @@
 """Pieces of the pages that show how a student is getting on."""
 
-from datetime import timedelta
-
 from django import template
-from django.utils import timezone
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from sessions.models import Take
 from sessions.progress.bests import Comparison, compare
 from sessions.progress.counting import today_number
 from sessions.progress.goals import Goal, goals_today
-from sessions.progress.standing import Standing
+from sessions.progress.standing import WEEK_DAYS, Standing
 from students.assignments import Assignment
 
 register = template.Library()
@@ -29,16 +26,13 @@ def minutes(time_s: float) -> str:
 @register.simple_tag
 def week(standing: Standing) -> SafeString:
     """The last seven days, with those practised filled in."""
-    today = timezone.localdate()
-    days = (
-        ("played" if time_s else "missed", "MTWTFSS"[(today + timedelta(days=offset)).weekday()])
-        for offset, time_s in enumerate(standing.week_s, 1 - len(standing.week_s))
+    # Day number 1 was a Monday.
+    days = "".join(
+        f'<i class="{"played" if time_s else "missed"}">{"SMTWTFS"[day_number % 7]}</i>'
+        for day_number, time_s in enumerate(standing.week_s, today_number() - WEEK_DAYS + 1)
     )
-    return format_html(
-        '<span class="week" role="img" aria-label="Practised on {} of the last 7 days">{}</span>',
-        standing.days_practised,
-        format_html_join("", '<i class="{}">{}</i>', days),
-    )
+    label = f"Practised on {standing.days_practised} of the last {WEEK_DAYS} days"
+    return SafeString(f'<span class="week" role="img" aria-label="{label}">{days}</span>')
 
 
 @register.simple_tag
