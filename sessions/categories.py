@@ -46,6 +46,10 @@ class Posture(Category):
         """The name of its picture in icons.svg, after "hand-"."""
         return self.label if self.is_built_in and self.label != UNUSUAL.label else "other"
 
+    @property
+    def sample_cue(self) -> str:
+        return self.cue_for("left")
+
     def cue_for(self, side: str) -> str:
         return self.cue.replace("{hand}", side)
 

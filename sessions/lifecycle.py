@@ -23,7 +23,7 @@ def send(run: Run) -> None:
 
 @transaction.atomic
 def start_student_run(student: Student, job: str) -> None:
-    """These jobs read what there is when they begin, so one that is still queued serves later requests too."""
+    """These jobs read what there is when they begin, so a queued one serves later requests too."""
     runs = student.runs.filter(job=job)
     if not runs.filter(state=Run.State.QUEUED).exists():
         runs.exclude(state=Run.State.RUNNING).delete()

@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from frontend.request import Request
-from sessions.categories import Categories, Posture, categories_for, studio_categories
+from sessions.categories import GOOD, Categories, Posture, categories_for, studio_categories
 from sessions.taught import PostureCategory
 from sessions.teaching import labels
 from students.models import Student
@@ -75,7 +75,7 @@ class CategoryForm(forms.ModelForm):
         widgets = {"kind": forms.RadioSelect}
         labels = {"cue": "What to say", "cue_after_s": "Seconds before saying it"}
         help_texts = {
-            "cue": "Said aloud when a fault lasts. {hand} becomes “left” or “right”. Leave it empty for silence."
+            "cue": "Said aloud when a fault lasts. {hand} becomes “left” or “right”. Empty is silent."
         }
 
     def __init__(self, scope: Scope, row: PostureCategory) -> None:
@@ -86,6 +86,8 @@ class CategoryForm(forms.ModelForm):
             del self.fields["symbol"]
         if posture and posture.is_fixed:
             del self.fields["kind"]
+        if row.label == GOOD:
+            del self.fields["cue"], self.fields["cue_after_s"]
 
     def clean_name(self) -> str:
         name = self.cleaned_data["name"]
@@ -180,7 +182,8 @@ def follow_studio(request: Request, label: str, student_id: str) -> HttpResponse
 @require_safe
 def colours(request: Request, student_id: str) -> HttpResponse:
     """A style sheet, as the site's policy allows no style inside a page. No text of a user's is in it."""
-    every = categories_for(get_object_or_404(Student.objects.visible_to(request.user), pk=student_id))
+    students = Student.objects.visible_to(request.user) | Student.objects.uploadable_by(request.user)
+    every = categories_for(get_object_or_404(students, pk=student_id))
     rule = '[data-posture="{}"]:not([data-colour]) {{ --tone: var(--{}); }}\n'
     return HttpResponse(
         "".join(rule.format(label, every[label].colour) for label in every.defined), "text/css"

@@ -1,10 +1,12 @@
 """Labels, as the replay and the guided minute send them."""
 
+from datetime import timedelta
 from http import HTTPStatus
 
 from django import forms
-from django.http import Http404, HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from frontend.request import Request
@@ -13,6 +15,9 @@ from sessions.teaching import labels
 from students.models import Student
 from vision.errors import InputError
 from vision.results import Span
+
+_GUIDING = timedelta(minutes=30)
+"""After this, only a teacher may say what a guided take shows."""
 
 
 class SpanForm(forms.Form):
@@ -36,10 +41,7 @@ def add(request: Request, take_id: str) -> HttpResponse:
 def add_guided(request: Request, take_id: str) -> HttpResponse:
     """The page tells what it asked for and when, so time in which nothing was asked never gets a label."""
     own = Take.objects.filter(student__in=Student.objects.recordable_by(request.user), made_by=request.user)
-    take = get_object_or_404(own, pk=take_id, guided=True)
-    # Once it has been learnt from, only a teacher may say what is in it.
-    if take.student.posture_models.filter(created_at__gt=take.started_at).exists() and take.replay_name:
-        raise Http404
+    take = get_object_or_404(own, pk=take_id, guided=True, started_at__gt=timezone.now() - _GUIDING)
     answer = _add(request, take, "guided")
     take.refresh_from_db()
     if take.state == Take.State.DONE:

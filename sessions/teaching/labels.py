@@ -46,7 +46,7 @@ def remove(take: Take, labels: QuerySet[Label]) -> None:
 
 @transaction.atomic
 def answer(question: Question, label: str, user: User) -> None:
-    """No label skips the question. Answering again replaces the answer; the last of a batch starts learning."""
+    """No label skips the question. A second answer replaces the first; a batch's last starts learning."""
     if question.answer:
         question.answer.delete()
     question.answer = add(question.take, question.span(label), "question", user) if label else None

@@ -1,12 +1,18 @@
 """A student's line of models for each kind of camera, and which of them is in use."""
 
+from contextlib import suppress
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 
 from sessions.taught import PostureModel
 from students.models import Student
+from vision.errors import InputError
 from vision.posture.classifier import Classifier
+from vision.posture.depth.defaults import POSTURE_MODEL
+from vision.posture.methods import Model
+from vision.posture.sight import LANDMARKS
 
 KEPT = 30
 """The newest of each line. The one in use is kept however old."""
@@ -40,3 +46,13 @@ def use(student: Student, camera: str, version: PostureModel | None) -> None:
     line.update(in_use=False)
     if version:
         line.filter(pk=version.pk).update(in_use=True, doubt="")
+
+
+def classifier_of(version: PostureModel | None, camera: str) -> Classifier | None:
+    """The version's, or else what judges a student who has taught nothing."""
+    for path in filter(None, [version.path if version else None, settings.POSTURE_MODEL, POSTURE_MODEL]):
+        with suppress(InputError):
+            classifier = Model.load(path).classifier
+            if (classifier.descriptor == LANDMARKS) == (camera == PostureModel.Camera.WEBCAM):
+                return classifier
+    return None

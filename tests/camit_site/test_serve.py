@@ -58,22 +58,24 @@ def test_it_replaces_a_dead_worker_stops_cleanly_and_keeps_its_data(own_site, le
     student = teacher.add_student("Amara")
     take = teacher.upload(student, lesson_zip)
     eventually(lambda: teacher.get(f"{take}progress").json()["progress"] is not None)
-    children(site)[0].kill()
+    for worker in children(site):
+        worker.kill()
     teacher.await_stage(take)
 
-    [worker] = children(site)
+    workers = children(site)
     interrupted = teacher.upload(student, lesson_zip)
     assert site.server.stop() == 0
-    assert has_ended(worker)
+    assert workers and all(map(has_ended, workers))
     assert "Traceback" not in site.server.output
     assert (site.data_dir / "secret.key").stat().st_mode & 0o077 == 0
 
     site.start()
     assert "/welcome/" not in site.server.output
     teacher.await_stage(interrupted)
-    [worker] = children(site)
+    workers = children(site)
+    assert len(workers) == 2
     site.server.kill()
-    eventually(lambda: has_ended(worker))
+    eventually(lambda: all(map(has_ended, workers)))
 
 
 def test_the_demo_has_a_teacher_a_history_and_a_pianist_all_marked_simulated(own_site):
