@@ -26,10 +26,10 @@ _COLOURS = {
     "green": (95, 214, 162),
     "orange": (255, 176, 98),
     "pink": (240, 155, 230),
-    "blue": (125, 190, 255),
-    "purple": (195, 170, 255),
-    "teal": (94, 211, 220),
-    "olive": (200, 205, 100),
+    "blue": (127, 188, 255),
+    "purple": (195, 168, 255),
+    "teal": (95, 211, 224),
+    "olive": (214, 205, 92),
     "grey": (169, 173, 194),
     "red": (255, 156, 148),
 }
@@ -93,7 +93,7 @@ def _pictures(claim: Claim) -> Iterator[tuple[float, NDArray]]:
         time_s = reading["time_s"]
         claim.report(time_s / take.duration_s)
         said = [each.text for each in comments if each.time_s <= time_s + 0.002 < each.time_s + _COMMENT_S]
-        words = said[-1] if said else "Simulated" * take.simulated
+        words = "(Simulated) " * take.simulated + (said[-1] if said else "")
         words = words if len(words) <= _LONGEST_FOOTER else f"{words[:_LONGEST_FOOTER]}…"
         notes = Notes(
             reading["size"] if all(reading["size"]) else picture.size,

@@ -118,6 +118,5 @@ def test_the_microphone_is_heard_in_the_replay(page, teacher, start_agent, lesso
     expect(page.get_by_text("Takes are recorded with sound")).to_be_visible()
     page.get_by_role("button", name="Start").click()
     expect(page.get_by_role("button", name="Sound", exact=True)).to_be_visible()
-    beeps = beeps_s(teacher.get(page.locator("video").get_attribute("src")).content)
-    print("BEEPS", beeps)
+    beeps = beeps_s(teacher.get(page.locator("video").get_attribute("data-src")).content)
     assert len(beeps) == 1

@@ -30,6 +30,8 @@ function follow() {
 function lock(locked, firstS = first.timeS, secondS = second.timeS) {
   offsetS = locked ? secondS - firstS : null;
   second.video.playbackRate = first.video.playbackRate;
+  const [speed, otherSpeed] = document.querySelectorAll("[data-action=speed]");
+  otherSpeed.value = speed.value;
   second.endLoop();
   for (const part of second.root.querySelectorAll(".transport, .stage")) part.inert = locked;
   setText(button.lastElementChild, locked ? "Unlock" : "Lock them here");

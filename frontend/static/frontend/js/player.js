@@ -110,15 +110,17 @@ export class Player {
       event.preventDefault();
       this.seek(this.timeS + SKIP_S[event.key]);
     });
-    for (const change of ["play", "pause", "volumechange", "ratechange"]) {
+    for (const change of ["play", "pause", "volumechange"]) {
       video.addEventListener(change, () => this.#showControls());
     }
     // Frame callbacks stop in a hidden tab, where the sound goes on.
     video.addEventListener("timeupdate", () => this.#keepInLoop());
     video.addEventListener("ended", () => this.#loop && (this.seek(this.#loop.startS), this.play()));
     video.addEventListener("error", () => (root.querySelector(".curtain").hidden = false));
+    // A seek while the video is still loading may bring no frame callback, or the one of the frame before.
+    video.addEventListener("seeked", () => video.paused && this.#draw(this.timeS));
     const onFrame = (_, { mediaTime }) => {
-      this.#draw(mediaTime);
+      this.#draw(video.paused && !video.seeking ? this.timeS : mediaTime);
       this.#showPosition();
       this.#keepInLoop();
       video.requestVideoFrameCallback(onFrame);
@@ -187,11 +189,10 @@ export class Player {
   }
 
   #showControls() {
-    const { paused, muted, playbackRate } = this.video;
+    const { paused, muted } = this.video;
     const [play, sound] = [this.root.querySelector("button[data-action=play]"), this.#control("sound")];
     setSymbol(play, paused ? "play" : "pause");
     play.ariaLabel = paused ? "Play the replay" : "Pause the replay";
-    this.#control("speed").value = playbackRate;
     if (!sound) return;
     setSymbol(sound, muted ? "muted" : "sound");
     sound.ariaPressed = String(!muted);

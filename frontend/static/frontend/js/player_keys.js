@@ -3,7 +3,7 @@
 /** `act` gets the name of the action. */
 export function listenToKeys(act) {
   const actions = new Map([...document.querySelectorAll("kbd[data-does]")].map(({ dataset }) => [dataset.key, dataset.does]));
-  const enabled = document.getElementById("keys-on");
+  const [list, enabled] = ["keys", "keys-on"].map((id) => document.getElementById(id));
   enabled.checked = localStorage.getItem("camit-keys") !== "off";
   enabled.addEventListener("change", () => localStorage.setItem("camit-keys", enabled.checked ? "on" : "off"));
 
@@ -15,7 +15,7 @@ export function listenToKeys(act) {
     if (target.closest("textarea, select, [popover], input:not([type=range])")) return;
     if (key === " " && target.closest("button, summary")) return;
     event.preventDefault();
-    if (action === "keys") document.getElementById("keys").toggleAttribute("open");
-    else act(action);
+    if (action !== "keys") act(action);
+    else if (list.toggleAttribute("open")) list.scrollIntoView({ block: "nearest" });
   });
 }
