@@ -84,7 +84,7 @@ def frame_to_verdict(count: int, data: Path | None) -> None:
     for name in ("hand_on_table", "piano_one_frame") if data else ():
         rows.append(side_by_side(name, list(open_source(data / "depth" / name)), baseline))
     header = ["640x480", "distance, unit", "valid", "baseline ms", "ours ms", "p95", "ratio", "depth MB/min"]
-    print_table("DepthFrame to verdict, CPU time", header, rows)
+    print_table("Frame to verdict, CPU time", header, rows)
 
 
 def training() -> None:

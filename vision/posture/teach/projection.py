@@ -30,7 +30,7 @@ def principal(features: Floats, shape_weight: float = 0.5, seed: int = 0) -> Flo
 
 
 def whitened(features: Floats, classes: NDArray) -> Floats:
-    """Shrinks each direction by how much it varies within a posture, to a spread of 1 in all.
+    """Shrinks each direction by how much it varies within a posture, to a variance of 0.7 in all.
 
     Landmarks move far more with the notes played than between postures, and this is what tells the two apart.
     """
@@ -39,6 +39,6 @@ def whitened(features: Floats, classes: NDArray) -> Floats:
     means = np.array([features[classes == label].mean(axis=0) for label in range(classes.max() + 1)])
     variances, directions = np.linalg.eigh(np.cov(((features - means[classes]) * scales).T))
     # Few examples show little of how a posture varies, so they are trusted less.
-    floor = (0.03 + 20 / len(features)) * variances.mean() + 1e-6
+    floor = (0.2 + 20 / len(features)) * variances.mean() + 1e-6
     projection = scales[:, None] * directions / np.sqrt(variances + floor)
-    return (projection / (np.sqrt((features @ projection).var(axis=0).sum()) + 1e-6)).astype(np.float32)
+    return (projection / (np.sqrt((features @ projection).var(axis=0).sum() / 0.7) + 1e-6)).astype(np.float32)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from vision.posture.sight import Floats
 
-WIDTH = 207
+WIDTH = 148
 VIEW = slice(-8, -5)
 """Where the features say how the camera sees the hand: see `Shape.view`."""
 MEASURES = slice(-4, None)
@@ -19,6 +19,8 @@ _PARENTS = [0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
 _KNUCKLES = [5, 9, 13, 17]
 _LONG_KNUCKLES, _LONG_TIPS = [5, 9, 13], [8, 12, 16]
 _FINGER_BONES = np.array([(5, 6, 7), (9, 10, 11), (13, 14, 15)])
+_FACING = 0.05
+"""In hand lengths: a hand that faces neither way fades between the two, and does not flip."""
 _BONES_IN_A_HAND_LENGTH = 4.8
 """All twenty bones, end to end, over the length from wrist to middle fingertip."""
 
@@ -57,25 +59,24 @@ def shape_of(joints_px: NDArray, elbow_px: NDArray) -> Shape | None:
     across = np.cross(through, along)
     # A playing hand shows its back to the camera or to the top of the picture, whichever hand it is.
     back = through if through[1] + through[2] < 0 else -through
-    palm = np.stack([along, across, back], axis=1)
 
     tips_y = joints[_LONG_TIPS, 1].mean()
     wrist_height, arch_height = tips_y, tips_y - joints[_LONG_KNUCKLES, 1].mean()
     first, last = directions[_FINGER_BONES[:, 0]], directions[_FINGER_BONES[:, 2]]
     bend_deg = np.degrees(np.arccos(np.clip((first * last).sum(axis=1), -1, 1))).mean()
     angle_deg = _rise_deg(along[:2]) - _rise_deg(joints_px[0, :2] - elbow_px)
-    view = np.abs(palm[2])
+    view = np.abs([along[2], across[2], back[2]])
     # The models' depth is a guess, so the picture must agree: the hand across it, its knuckles in a bunch.
     tips, span = joints[_LONG_TIPS, :2].mean(axis=0), math.dist(joints[5, :2], joints[17, :2])
     from_side = view[1] > 0.5 and -back[1] > 0.3 and abs(tips[0]) > 0.9 * abs(tips[1]) and span < 0.28
-    # Of the picture's axes only "up" is used: it is the same for both hands, and wherever they are.
+    # The picture's own axes, mirrored to face one way. Those of the palm would spread depth's errors.
+    facing = math.tanh((joints[_KNUCKLES, 0].mean() + joints[5, 0] - joints[17, 0]) / _FACING)
+    vectors = np.concatenate([joints[1:], directions])
     features = [
-        joints[1:, 1],
-        directions[:, 1],
-        (joints[1:] @ palm).ravel(),
-        (directions @ palm).ravel(),
+        vectors[:, 0] * facing,
+        vectors[:, 1],
+        np.abs(vectors[:, 2]),
         lengths / length_px,
-        (directions[1:] * directions[:-1]).sum(axis=1),
         view,
         [angle_deg / 40],
         [wrist_height / HEIGHT_UNIT, arch_height / HEIGHT_UNIT, -back[1], bend_deg / BEND_UNIT_DEG],
