@@ -39,6 +39,9 @@ def rescore(claim: Claim) -> None:
     """
     takes, unreadable = list(outdated_takes(claim.student)), 0
     for done, take in enumerate(takes):
+        if not take.recording_path.exists():
+            unreadable += Take.objects.filter(pk=take.pk).exists()
+            continue
         analysis = Analysis(take)
         try:
             _rescore(take, analysis, claim, done, len(takes))
