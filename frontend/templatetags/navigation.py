@@ -23,4 +23,4 @@ _LINKS: dict[str, dict[str, str]] = {
 @register.filter
 def links(user: User) -> list[tuple[str, str]]:
     """The name of each URL, and the words on its link."""
-    return [*_LINKS[user.role].items(), ("account", "Account")]
+    return list(_LINKS[user.role].items())
