@@ -41,7 +41,7 @@ def read_sound(path: Path, start_s: float = 0) -> Iterator[tuple[float, Samples]
                 zero_s = float(shown.start_time * shown.time_base)
             resampler, time_s = av.AudioResampler("fltp", "mono", RATE_HZ), start_s
             for frame in media.decode(audio=0):
-                if frame.pts is not None:
+                if frame.time is not None:
                     zero_s = frame.time if zero_s is None else zero_s
                     time_s = start_s + frame.time - zero_s
                 for part in resampler.resample(frame):
