@@ -123,7 +123,7 @@ def categories_by_student(students: QuerySet[Student]) -> dict[UUID, Categories]
         for key in [row.student_id] if row.student_id else [row.teacher_id, row.label]:
             rows[key].append(row)
 
-    sources: dict[UUID, list[object]] = defaultdict(list)
+    sources: dict[UUID, list[UUID | int | str]] = defaultdict(list)
     for student_id, source in (
         *labelled.order_by("label").values_list("take__student", "label").distinct(),
         *links.order_by("-pk").values_list("student", "user"),

@@ -26,8 +26,25 @@ class PostureCategory(models.Model):
         FINE = "fine", "Fine: it raises the score"
         IGNORE = "ignore", "Ignore it: it does not count"
 
-    Colour = models.TextChoices("Colour", "green orange pink blue purple teal olive red grey")
-    Shape = models.TextChoices("Shape", "star diamond triangle square circle wave cross")
+    class Colour(models.TextChoices):
+        GREEN = "green"
+        ORANGE = "orange"
+        PINK = "pink"
+        BLUE = "blue"
+        PURPLE = "purple"
+        TEAL = "teal"
+        OLIVE = "olive"
+        RED = "red"
+        GREY = "grey"
+
+    class Shape(models.TextChoices):
+        STAR = "star"
+        DIAMOND = "diamond"
+        TRIANGLE = "triangle"
+        SQUARE = "square"
+        CIRCLE = "circle"
+        WAVE = "wave"
+        CROSS = "cross"
 
     teacher = models.ForeignKey(
         User, null=True, blank=True, on_delete=models.SET_NULL, related_name="+", help_text="For a studio"
@@ -59,7 +76,10 @@ class PostureCategory(models.Model):
 class Clip(models.Model):
     """A stretch of a take's footage. It names no result, so it outlives every re-run."""
 
-    Side = models.TextChoices("Side", "left right both")
+    class Side(models.TextChoices):
+        LEFT = "left"
+        RIGHT = "right"
+        BOTH = "both"
 
     side = models.CharField(max_length=8, choices=Side)
     start_s = models.FloatField()
@@ -76,7 +96,10 @@ class Clip(models.Model):
 class Label(Clip):
     """What somebody said that a hand was doing. Where two overlap, the later counts."""
 
-    Source = models.TextChoices("Source", "guided replay question")
+    class Source(models.TextChoices):
+        GUIDED = "guided"
+        REPLAY = "replay"
+        QUESTION = "question"
 
     take = models.ForeignKey(Take, on_delete=models.CASCADE, related_name="labels")
     label = models.CharField(max_length=32, db_index=True)

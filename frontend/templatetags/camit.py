@@ -33,7 +33,7 @@ def _student_id(context: Context, student: Student | None = None) -> UUID | None
 
 def _categories(context: Context, student: Student | None = None) -> Categories:
     request, student_id = context.get("request"), _student_id(context, student)
-    if request is None or student_id is None:
+    if request is None or student_id is None or not request.user.is_authenticated:
         return Categories()
     # Read once for a page. One that lists many students finds their postures itself, and uses `chip`.
     known = vars(request).setdefault("categories", {})

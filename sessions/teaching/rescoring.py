@@ -26,7 +26,7 @@ def outdated_takes(student: Student) -> TakeQuerySet:
     own = {each.camera: str(each) for each in student.posture_models.filter(in_use=True)}
     current = Q(pk=None)
     for camera, untaught in (("depth", "standard"), ("webcam", "")):
-        names = [untaught, lifecycle.model_name(settings.POSTURE_MODEL and settings.POSTURE_MODEL.name)]
+        names = [untaught, *([lifecycle.model_name(site.name)] if (site := settings.POSTURE_MODEL) else [])]
         current |= Q(camera=camera, model_name__in=[own[camera]] if camera in own else names)
     current &= Q(scoring_key=categories_for(student).scoring_key)
     return analysed_takes(student).filter(guided=False).exclude(current)

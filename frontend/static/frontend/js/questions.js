@@ -1,12 +1,15 @@
 // The queue of questions: a batch of looping clips, one key each, and then the next batch.
 
 import { setText } from "./dom.js";
+import { inWords } from "./hand_measures.js";
 import { Readings } from "./readings.js";
 import { Stage } from "./stage.js";
 import { isForPage, keyOf, post, until } from "./teaching.js";
 
 // A clip is about a second long, which is hard to judge at full speed.
 const SPEED = 0.6;
+// A picture from above hardly shows heights.
+const MEASURES = { wrist_height_mm: "Wrist height", arch_height_mm: "Arch height" };
 
 const [root, heading, count, back, still, waiting, nothing, news] = "asking question count back still waiting nothing news"
   .split(" ")
@@ -43,6 +46,14 @@ function show() {
   if (video.getAttribute("src") !== clip.video) video.src = clip.video;
   video.playbackRate = SPEED;
   rewind();
+  showMeasures(clip);
+}
+
+async function showMeasures(clip) {
+  const { values = {} } = (await readings.at((clip.start_s + clip.end_s) / 2)) ?? {};
+  const known = Object.keys(MEASURES).filter((name) => values[`${clip.side}_${name}`] != null);
+  const words = known.map((name) => `${MEASURES[name]} ${inWords(name, values[`${clip.side}_${name}`])}`);
+  if (clip === batch[index]) setText(root.querySelector(".measures"), words.join(" · "));
 }
 
 function rewind() {
