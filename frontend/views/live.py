@@ -34,7 +34,7 @@ def live(request: Request, student_id: str, device_id: str | None = None) -> Htt
         "student": get_object_or_404(Student.objects.recordable_by(request.user), pk=student_id),
         "device": device_id and get_object_or_404(devices, pk=device_id),
         "webcam": device_id is None,
-        "other_devices": devices.exclude(pk=device_id),
+        "other_devices": devices.exclude(pk=device_id) if device_id else devices,
         "query": _query(request),
     }
     return render(request, "frontend/live.html", context)

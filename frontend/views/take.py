@@ -22,6 +22,7 @@ def take(request: Request, take_id: str) -> HttpResponse:
         "run": run,
         "stage": _stage(take, run),
         "recordable": Student.objects.recordable_by(request.user).filter(pk=take.student_id).exists(),
+        "webcam_taught": take.student.posture_models.filter(in_use=True, camera="webcam").exists(),
         "editable": Take.objects.editable_by(request.user).filter(pk=take_id).exists(),
         "panel": posture_panel.describe(take) if take.state == Take.State.DONE else None,
         "replay": replay_panel.describe(take, request.user) if take.replay_name else None,

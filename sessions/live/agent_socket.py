@@ -197,7 +197,7 @@ class AgentSocket(Socket):
         if self._greeted and self._take is None:
             self._take = await in_thread(
                 begin_take,
-                message["student"],
+                UUID(message["student"]),
                 message,
                 made_by_id=self.device.owner_id,
                 device=self.device,

@@ -40,7 +40,7 @@ class BrowserCamera:
     def receive(self, packet: bytes) -> str | None:
         """The packet's reading as JSON. InputError if it is malformed."""
         frame = self._trim(self._checked(packet))
-        if not isinstance(self._stream, TakeStream):
+        if isinstance(self._stream, Preview) and isinstance(frame, ColourFrame):
             # Nobody will look at it: the page has its own.
             frame = replace(frame, picture=None)
         view = self._stream.receive(self._packer.pack(frame), shown=True)

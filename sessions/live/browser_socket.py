@@ -83,7 +83,7 @@ class BrowserSocket(Socket):
             await self._stop(f"a frame could not be read, as {error}", [], for_good=True)
         await self.send(f'{{"type":"answer","reading":{reading or "null"}}}')
 
-    async def _start(self, choices: Message) -> None:
+    async def _start(self, choices: dict[object, object]) -> None:
         if self._camera and not self._take and await self._may_record():
             self._take = await in_thread(begin_take, self._student.pk, choices, made_by=self.scope["user"])
             await in_thread(self._camera.record, self._take)

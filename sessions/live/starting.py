@@ -1,6 +1,8 @@
 """What a page's Start makes, and what the page is told of it, whichever camera it has."""
 
+from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 from uuid import UUID
 
 from django.utils import timezone
@@ -10,7 +12,7 @@ from sessions.models import Take
 from students.assignments import Assignment
 
 
-def begin_take(student_id: UUID | str, start: Message, **fields: object) -> Take:
+def begin_take(student_id: UUID, start: Mapping[Any, object], **fields: object) -> Take:
     """`start` is the page's message. An assignment that is not one of the student's is left out."""
     assignment = None
     with suppress(ValueError):

@@ -8,7 +8,7 @@ const EVERY_MS = 1000 / 15;
 // Cameras do not keep exact time.
 const EARLY_MS = 15;
 // This many at most are unanswered, which bounds the delay when the site is slow.
-const WINDOW_PACKETS = 3;
+const WINDOW_PACKETS = 2;
 const LONGEST_SIDE_PX = 640;
 // Packets count time up to a day, and a page may be left open for longer.
 const SOCKET_LASTS_MS = 12 * 3600 * 1000;

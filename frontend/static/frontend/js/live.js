@@ -117,7 +117,7 @@ function render() {
   // An agent's take goes on while the site is out of reach.
   const running = takeBeganMs !== null;
   const moved = state.setup === "other_view";
-  invitation.hidden = running || choices.guided || !(state.untaught || moved);
+  invitation.hidden = running || choices.guided || !state.seeing || !(state.untaught || moved);
   setText(invitation.querySelector("span"), invitation.dataset[moved ? "moved" : "untaught"]);
   setText(timer, running ? clock((performance.now() - takeBeganMs) / 1000) : "");
   setText(go.lastElementChild, running ? "Stop" : "Start");
