@@ -37,6 +37,7 @@ urlpatterns = [
     path("students/<uuid:student_id>/", student.student, name="student"),
     path("students/<uuid:student_id>/edit/", student_form.edit, name="edit-student"),
     path("students/<uuid:student_id>/live/", live.choose_camera, name="play"),
+    path("students/<uuid:student_id>/live/browser/", live.live, name="live-browser"),
     path("students/<uuid:student_id>/live/<uuid:device_id>/", live.live, name="live"),
     path("students/<uuid:student_id>/upload/", upload.upload, name="upload"),
     path("students/<uuid:student_id>/seen", student.mark_seen, name="mark-seen"),

@@ -48,7 +48,7 @@ def execute(run_id: int) -> None:
 
 def store(take: Take, frames: Iterable[Frame]) -> None:
     """Trim the frames into the take's recording, which appears whole or not at all."""
-    trim, encoder = ANALYSES[take.kind].trimmer(), Encoder()
+    trim, encoder = ANALYSES[take.kind].trimmer(mirrored=take.upload_mirrored), Encoder()
     # Named like results, so that what a crash leaves is removed with the outdated ones.
     with tempfile.TemporaryDirectory(
         dir=take.folder, prefix="results-", ignore_cleanup_errors=True
