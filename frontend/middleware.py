@@ -7,9 +7,9 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
 
 
-def allow_inline_styles(response: HttpResponse) -> HttpResponse:
-    """For the pages with Plotly, which writes its own style elements. Scripts stay as restricted as ever."""
-    response["Content-Security-Policy"] = f"{_POLICY}; style-src 'self' 'unsafe-inline'"
+def allow_plotly(response: HttpResponse) -> HttpResponse:
+    """Plotly writes its own style elements, and draws a heat map as an image. Scripts stay restricted."""
+    response["Content-Security-Policy"] = f"{_POLICY}; style-src 'self' 'unsafe-inline'; img-src 'self' data:"
     return response
 
 

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils import timezone
 
-from frontend.middleware import allow_inline_styles
+from frontend.middleware import allow_plotly
 from frontend.request import Request
 from sessions.progress.bests import bests
 from sessions.progress.history import FREE_PLAY, History
@@ -35,7 +35,7 @@ def history(request: Request, student_id: str) -> HttpResponse:
         "chosen_exercise": chosen,
         "outdated": outdated_takes(student).count() if editable else 0,
     }
-    return allow_inline_styles(render(request, "frontend/history.html", context))
+    return allow_plotly(render(request, "frontend/history.html", context))
 
 
 def report(request: Request, student_id: str) -> HttpResponse:
@@ -49,7 +49,7 @@ def report(request: Request, student_id: str) -> HttpResponse:
         "assignments": student.assignments.filter(ended_at=None).select_related("exercise"),
         "comments": comments.select_related("author", "take").order_by("-created_at")[:_REPORT_COMMENTS],
     }
-    return allow_inline_styles(render(request, "frontend/report.html", context))
+    return allow_plotly(render(request, "frontend/report.html", context))
 
 
 def _context(request: Request, student: Student, exercise_id: int | None) -> dict[str, Any]:

@@ -32,7 +32,7 @@ function timeAxis() {
   const [fromMs, toMs] = [ms(dayOf(takes[0])) - DAY_MS / 2, ms(dayOf(takes.at(-1))) + 1.5 * DAY_MS];
   const spanDays = (toMs - fromMs) / DAY_MS;
   const tickformat = spanDays > 300 ? "%b %Y" : "%-d %b";
-  return { type: "date", range: [iso(fromMs), iso(toMs)], tickformat, nticks: 7, dtick: spanDays < 8 ? DAY_MS : undefined };
+  return { type: "date", range: [iso(fromMs), iso(toMs)], tickformat, nticks: innerWidth < 600 ? 4 : 7, dtick: spanDays < 8 ? DAY_MS : undefined };
 }
 
 function points(some, y, second) {

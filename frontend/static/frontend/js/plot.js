@@ -29,7 +29,7 @@ export async function plot(id, traces, { xaxis, yaxis, ...layout }) {
     plot_bgcolor: "rgba(0,0,0,0)",
     hovermode: "closest",
     hoverlabel: { bgcolor: colour("card"), bordercolor: colour("edge"), font: { ...font, color: colour("ink") } },
-    legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom" },
+    legend: { orientation: "h", traceorder: "normal", x: 0, y: 1.02, yanchor: "bottom" },
     xaxis: { ...axis, showgrid: false, ...xaxis },
     yaxis: { ...axis, ...yaxis },
     ...layout,
