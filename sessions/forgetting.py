@@ -34,7 +34,7 @@ def delete_student(student: Student) -> None:
         if student.takes.filter(state=Take.State.RECORDING).exists():
             raise CamitError(f"{student.name} is being recorded just now. Stop that take first.")
         folders = [student.folder, *(take.folder for take in student.takes.only("student"))]
-        family = [student.account_id, *student.parents.values_list("pk", flat=True)]
+        family = [user.pk for user in (student.account, *student.parents.all()) if user]
         cameras = list(Device.objects.filter(owner__student=student).values_list("pk", flat=True))
         student.delete()
         for user in User.objects.filter(pk__in=family, children=None):

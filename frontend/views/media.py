@@ -39,7 +39,7 @@ def _existing(path: Path) -> Path:
 
 
 def part_of(path: Path, wanted: str, content_type: str) -> HttpResponse:
-    """Never more than `MAX_ANSWER_BYTES`: Daphne holds a whole answer in memory, however it is streamed.
+    """Never more than `MAX_ANSWER_BYTES`, as the answer is read into memory.
 
     A player asks again for the rest. Django's FileResponse knows nothing of Range.
     """

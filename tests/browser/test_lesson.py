@@ -40,6 +40,7 @@ def test_from_agent_to_cue_to_replay(page, site, lesson_zip, tmp_path):
         agent.expect("Connected to")
         page.goto("/students/add/")
         page.get_by_label("Name", exact=True).fill("Amara")
+        page.get_by_label("has agreed to recording").check()
         page.get_by_role("button", name="Add student").click()
         page.get_by_role("link", name="Play").click()
         expect(page.locator("#message")).to_contain_text("Ready when you are")
