@@ -57,6 +57,7 @@ class History:
         self.entries = [
             Entry(*row) for row in takes.values_list(*columns, "assignment__exercise__name", *parts)
         ]
+        self.simulated = takes.filter(simulated=True).exists() or student.simulated
         self.categories: Categories = categories_for(student)
         self.last_day = date.fromordinal(today)
         first = self.entries[0].day_number if self.entries else today

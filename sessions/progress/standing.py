@@ -39,6 +39,8 @@ class Standing:
     unseen_takes: int
     is_own_playing: bool
     """Not a student, but where a teacher keeps their own takes."""
+    simulated: bool
+    """The student is, or their latest take."""
     week_s: list[float] = field(default_factory=lambda: [0.0] * WEEK_DAYS)
     """Time played on each of the last seven days, today last."""
     score: float | None = None
@@ -88,6 +90,7 @@ def standings(students: StudentQuerySet) -> list[Standing]:
     waiting = unseen().filter(student=OuterRef("pk")).order_by().values("student").annotate(count=Count("*"))
     listed = students.annotate(
         owner=F("own_playing"),
+        last_simulated=Subquery(own.values("simulated")[:1]),
         last_day=Subquery(own[:1]),
         streak_began=Subquery(own.filter(~Exists(day_before))[:1]),
         unseen_takes=Subquery(waiting.values("count")),
@@ -99,7 +102,12 @@ def standings(students: StudentQuerySet) -> list[Standing]:
         # Today is not over, so yesterday's streak still stands.
         streak_days = student.last_day - student.streak_began + 1 if days_away in (0, 1) else 0
         found[student.pk] = Standing(
-            student, days_away, streak_days, student.unseen_takes or 0, bool(student.owner)
+            student,
+            days_away,
+            streak_days,
+            student.unseen_takes or 0,
+            bool(student.owner),
+            student.simulated or bool(student.last_simulated),
         )
         models[student.pk] = student.latest_model
     week = practised().filter(student__in=students, day_number__range=(today - WEEK_DAYS + 1, today))

@@ -141,6 +141,14 @@ def test_the_charts_get_nothing_of_a_guided_take_but_its_time(cast, amara):
     assert (take["duration_s"], take["score"], take["posture_s"], take["measures"]) == (120, None, {}, {})
 
 
+def test_figures_from_a_simulated_take_are_marked_so(cast, amara):
+    paths = ["/", reverse("history", args=[amara.pk]), reverse("report", args=[amara.pk])]
+    add_take(amara, 1)
+    assert not any("Simulated" in words(cast.clara, path) for path in paths)
+    add_take(amara, 0, simulated=True)
+    assert all("Simulated" in words(cast.clara, path) for path in paths)
+
+
 def test_a_parent_sees_their_childs_week_and_report(cast, amara):
     assign(cast)
     assert "No takes were recorded" in words(cast.ngozi, reverse("report", args=[amara.pk]))
