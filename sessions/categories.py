@@ -124,11 +124,10 @@ def categories_by_student(students: QuerySet[Student]) -> dict[UUID, Categories]
             rows[key].append(row)
 
     sources: dict[UUID, list[UUID | int | str]] = defaultdict(list)
-    for student_id, source in (
-        *labelled.order_by("label").values_list("take__student", "label").distinct(),
-        *links.order_by("-pk").values_list("student", "user"),
-    ):
-        sources[student_id].append(source)
+    for student_id, label in labelled.order_by("label").values_list("take__student", "label").distinct():
+        sources[student_id].append(label)
+    for student_id, teacher_id in links.order_by("-pk").values_list("student", "user"):
+        sources[student_id].append(teacher_id)
     for student_id in [key for key in rows if isinstance(key, UUID)]:
         sources[student_id].append(student_id)
     found = {

@@ -38,8 +38,10 @@ def test_a_students_own_cue_and_its_delay_reach_the_live_page(cast):
 
     def first_cue(student):
         watching = Watching("posture", student)
-        readings = (json.loads(watching.feed(frame)[0]) for frame in frames(["flat_hands"], 4))
-        return next((each["cue"]["text"], int(each["time_s"])) for each in readings if each["cue"])
+        readings = (json.loads(watching.feed(frame)[0]) for frame in frames(["flat_hands"], 6))
+        faulty = [each for each in readings if each["values"]["right_posture"] == "flat_hands"]
+        cued = next(each for each in faulty if each["cue"])
+        return cued["cue"]["text"], round(cued["time_s"] - faulty[0]["time_s"])
 
     assert first_cue(cast.amara.student) == ("right {paw} up", 1)
     assert first_cue(cast.ben.student) == ("Studio", 3)
