@@ -40,4 +40,6 @@ def test_cancelling_an_upload_leaves_no_take(page, teacher, lesson_zip):
 def test_a_file_of_the_wrong_kind_is_refused_in_words(page, teacher):
     page.goto(f"{teacher.add_student('Chloe')}upload/")
     page.set_input_files("[type=file]", {"name": "<b>song.mp3", "mimeType": "audio/mpeg", "buffer": b"ID3"})
-    expect(page.get_by_role("alert")).to_contain_text("“<b>song.mp3” is neither a video nor a depth recording")
+    expect(page.get_by_role("alert")).to_contain_text(
+        "“<b>song.mp3” is neither a video nor a depth recording"
+    )
