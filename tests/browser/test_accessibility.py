@@ -22,6 +22,13 @@ VIEWS = [
     ("light", 1200, {}),
     ("dark", 360, {"runOnly": ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]}),
 ]
+# Charts are drawn again a moment after the window changes.
+COMES_TO_FIT = """async (width) => {
+  for (let tries = 0; tries < 200; tries++) {
+    if (document.documentElement.scrollWidth <= width) return true;
+    await new Promise((done) => setTimeout(done, 50));
+  }
+}"""
 ALSO_AS = {"amara": "student take", "ngozi": "home student", "rosa": "uploads", "franz": "home cameras"}
 
 
@@ -86,7 +93,7 @@ def faults_of(tab):
         run = "async (options) => (await axe.run(options)).violations"
         for rule in tab.evaluate(run, {"resultTypes": ["violations"], "preload": False, **options}):
             yield from (f"{scheme}: {rule['id']}: {node['html'][:200]}" for node in rule["nodes"])
-        if tab.evaluate("document.documentElement.scrollWidth") > width:
+        if not tab.evaluate(COMES_TO_FIT, width):
             yield f"wider than {width} px"
 
 
