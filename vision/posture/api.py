@@ -10,7 +10,6 @@ from vision.frame import DepthFrame, Frame
 from vision.posture.analyser import Method, PostureAnalyser
 from vision.posture.categories import BUILT_IN, UNUSUAL, Category
 from vision.posture.methods import Model, PostureTrimmer, method_for, watcher_for
-from vision.posture.sight import LANDMARKS
 from vision.posture.teach.examples import Examples, pooled
 from vision.posture.teach.looks import Looks, look_through, refuse_contradictions
 from vision.results import Span
@@ -38,9 +37,10 @@ def analyser(
         raise CamitError(f"no posture {unknown[0]!r} has been taught to the model")
 
     def method(frame: Frame) -> Method:
-        if model and (models[0].classifier.descriptor == LANDMARKS) == isinstance(frame, DepthFrame):
-            kinds = ["depth recordings", "ordinary video"][:: -1 if isinstance(frame, DepthFrame) else 1]
-            raise InputError(f"the model was taught on {kinds[0]}, and cannot judge {kinds[1]}")
+        if model and not models[0].suits(frame):
+            depth, video = "depth recordings", "ordinary video"
+            taught_on, given = (video, depth) if isinstance(frame, DepthFrame) else (depth, video)
+            raise InputError(f"the model was taught on {taught_on}, and cannot judge {given}")
         return method_for(frame, models, masks, {"good": list(good)})
 
     return PostureAnalyser(

@@ -41,6 +41,10 @@ class Model:
         name = "default" if path == POSTURE_MODEL else path.name
         return cls(classifier, name, hashlib.sha256(path.read_bytes()).hexdigest())
 
+    def suits(self, frame: Frame) -> bool:
+        """Whether it was taught on this frame's kind of camera."""
+        return (self.classifier.descriptor != LANDMARKS) == isinstance(frame, DepthFrame)
+
 
 class PostureTrimmer:
     """Makes the trimmer that a recording needs when its first untrimmed frame comes."""
@@ -70,7 +74,7 @@ def watcher_for(frame: Frame, depth_descriptor: str) -> tuple[Watcher, str]:
 def method_for(frame: Frame, models: list[Model], masks: bool, options: dict[str, Any]) -> Method:
     """Uses whichever of the models is for this kind of camera, or else what needs no teaching."""
     depth = isinstance(frame, DepthFrame)
-    model = next((model for model in models if (model.classifier.descriptor != LANDMARKS) == depth), None)
+    model = next((model for model in models if model.suits(frame)), None)
     if masks and not depth:
         raise InputError("masks need a depth recording")
     model = model or (Model.load(POSTURE_MODEL) if depth else None)
