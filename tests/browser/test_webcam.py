@@ -99,6 +99,8 @@ def test_a_video_is_uploaded_and_its_sides_follow_the_mirror_choice(page, site, 
         page.goto(f"{student}upload/")
         page.get_by_label("This video is mirrored").set_checked(mirrored)
         page.set_input_files("[type=file]", left_hand_video)
+        # Until it has its replay, the page loads itself again at each step of the work.
+        expect(page.locator("video")).to_be_visible()
         expect(page.locator("#untaught")).to_be_visible()
         measures = site.summary(page.url.removeprefix(site.url))["measures"]
         assert measures[seen]

@@ -21,3 +21,14 @@ export function clock(seconds) {
 }
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+const LEAVING_MS = 10000;
+let leftAtMs = -Infinity;
+addEventListener("beforeunload", () => (leftAtMs = performance.now()));
+
+/** Shows the page afresh, but not while somebody is following a link: that would cancel their click. */
+export async function refresh() {
+  // A download also announces itself as leaving, and then the page stays.
+  while (performance.now() - leftAtMs < LEAVING_MS) await pause(LEAVING_MS / 10);
+  location.reload();
+}

@@ -1,12 +1,12 @@
 // Follows learning and re-scoring on the pages that only report them.
 
-import { setText } from "./dom.js";
+import { refresh, setText } from "./dom.js";
 import { until } from "./teaching.js";
 
 const news = document.querySelector("[data-follow]");
 if (news) {
   until(news.dataset.follow, ({ busy }) => !busy).then((status) =>
-    news.closest("[data-reload-when-learnt]") ? location.reload() : setText(news, status.news),
+    news.closest("[data-reload-when-learnt]") ? refresh() : setText(news, status.news),
   );
 }
 
@@ -16,5 +16,5 @@ if (bar) {
     if (rescoring) bar.value = rescoring;
     return rescoring === null;
   });
-  location.reload();
+  refresh();
 }

@@ -1,5 +1,7 @@
 // The live page's socket, which has the page's own address. It reconnects by itself.
 
+import { refresh } from "./dom.js";
+
 const RECONNECT_MS = 1000;
 
 export class LiveSocket {
@@ -38,7 +40,7 @@ export class LiveSocket {
   async #reconnect() {
     // A socket cannot tell why it was refused. The page can: signed out, no consent, or the camera is gone.
     const page = await fetch(location.href, { method: "HEAD" }).catch(() => null);
-    if (page?.redirected || [403, 404].includes(page?.status)) location.reload();
+    if (page?.redirected || [403, 404].includes(page?.status)) refresh();
     else this.#connect();
   }
 }

@@ -1,6 +1,6 @@
 // A take's page: follows the work on it, until there is something new to show.
 
-import { pause } from "./dom.js";
+import { pause, refresh } from "./dom.js";
 
 async function follow({ progress: url, stage }, bar) {
   for (;;) {
@@ -8,7 +8,7 @@ async function follow({ progress: url, stage }, bar) {
     const answer = await fetch(url).catch(() => null);
     if (!answer || answer.status >= 500) continue;
     const now = answer.ok && !answer.redirected ? await answer.json() : {};
-    if (now.stage !== stage) return location.reload();
+    if (now.stage !== stage) return refresh();
     if (bar && now.progress !== null) bar.value = now.progress;
   }
 }

@@ -1,6 +1,6 @@
 // What the teaching modules share: posting to the site, and waiting for it to learn.
 
-import { pause } from "./dom.js";
+import { pause, refresh } from "./dom.js";
 
 const POLL_MS = 250;
 
@@ -23,7 +23,7 @@ export async function until(url, done) {
     const answer = await fetch(url).catch(() => null);
     if (answer && answer.status < 500) {
       // Signed out, or the student has gone: the page itself will say which.
-      if (!answer.ok || answer.redirected) return new Promise(() => location.reload());
+      if (!answer.ok || answer.redirected) return new Promise(() => refresh());
       const json = await answer.json();
       if (done(json)) return json;
     }
