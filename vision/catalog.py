@@ -1,24 +1,41 @@
 """Every analysis, by the name that the command line and the site know it by."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from vision.analyser import Analyser, Trimmer
+from vision.io.colour_sources import LandmarkSource
+from vision.io.sources import TableReader
 from vision.posture import api as posture
+
+
+@dataclass(frozen=True)
+class Teaching:
+    examples: Callable[..., Any]
+    """From one recording's trimmed frames and its labels, to what `train` takes a list of."""
+    train: Callable[..., list[str]]
+    """Writes a model, and returns messages for the user."""
+    labels: Sequence[str] = ()
+    """Those that are built in, as they are spelt."""
 
 
 @dataclass(frozen=True)
 class Analysis:
     trimmer: Callable[..., Trimmer]
     analyser: Callable[..., Analyser]
-    examples: Callable[..., Any]
-    """From one recording's trimmed frames and its labels, to what `train` takes a list of."""
-    train: Callable[..., list[str]]
-    """Writes a model, and returns messages for the user."""
     warm_up: Callable[[], None]
+    table: TableReader
+    """Reads those inputs that are tables."""
+    teaching: Teaching | None = None
 
 
 ANALYSES = {
-    "posture": Analysis(posture.trimmer, posture.analyser, posture.examples, posture.train, posture.warm_up),
+    "posture": Analysis(
+        posture.trimmer,
+        posture.analyser,
+        posture.warm_up,
+        LandmarkSource,
+        Teaching(posture.examples, posture.train, [each.label for each in posture.BUILT_IN]),
+    ),
 }

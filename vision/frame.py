@@ -47,6 +47,22 @@ class Detail:
 
 
 @dataclass(frozen=True)
+class Pose:
+    """A conductor's palms and shoulders. Their left comes first, and NaN is not seen.
+
+    Lengths are metres, as the picture has them: x to its right, y up, z away from the lens. Ordinary video
+    has no z, and takes its scale from the width of the shoulders.
+    """
+
+    palms_m: NDArray[np.float32]
+    """Shape (2, 3)."""
+    shoulders_m: NDArray[np.float32]
+    """Shape (2, 3)."""
+    palms_px: NDArray[np.float32]
+    """Shape (2, 2), in the frame's pixels."""
+
+
+@dataclass(frozen=True)
 class DepthFrame:
     """One moment of a depth camera's recording."""
 
@@ -61,6 +77,8 @@ class DepthFrame:
     """Set on trimmed frames, and only on them."""
     surface: Surface | None = None
     """What the trimmer found, if anything."""
+    pose: Pose | None = None
+    """Set on frames that were trimmed for conducting."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -94,14 +112,36 @@ class ColourFrame:
     """Gives RGB, perhaps at a smaller size. It is called only for the frames that somebody looks at."""
     trimmed: bool = False
     landmarks: Landmarks | None = None
-    """Set on those trimmed frames that were looked at."""
+    """Set on those frames that were looked at when trimmed for posture."""
+    pose: Pose | None = None
+    """Set on frames that were trimmed for conducting."""
 
 
-Frame = DepthFrame | ColourFrame
+@dataclass(frozen=True)
+class TableFrame:
+    """One or more rows of a table of numbers. However the rows are grouped, an analyser reports the same."""
+
+    names: tuple[str, ...]
+    """Of the columns besides time, in lower case with underscores."""
+    times_s: NDArray[np.float64]
+    """Shape (rows,), never falling."""
+    values: NDArray[np.float64]
+    """Shape (rows, names); NaN is unknown."""
+
+    size = (0, 0)
+    trimmed = True
+
+    @property
+    def time_s(self) -> float:
+        return float(self.times_s[-1])
+
+
+CameraFrame = DepthFrame | ColourFrame
+Frame = CameraFrame | TableFrame
 
 
 def colour_of(frame: Frame) -> Callable[[], NDArray[np.uint8]] | None:
     """What gives the frame's colour picture, if it has one."""
-    if isinstance(frame, ColourFrame):
-        return frame.picture
-    return None if frame.colour is None else frame.colour.view
+    if isinstance(frame, DepthFrame):
+        return None if frame.colour is None else frame.colour.view
+    return frame.picture if isinstance(frame, ColourFrame) else None

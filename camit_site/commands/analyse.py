@@ -8,43 +8,46 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from camit_site.commands.inputs import Batch, add_input_arguments
+from camit_site.commands.inputs import Batch, add_kinds
+from camit_site.commands.kinds import KINDS
 from vision.errors import CamitError, InputError
 
 if TYPE_CHECKING:
     from vision.analyser import Analyser, Trimmer
+    from vision.results import Report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_input_arguments(parser)
-    parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="results go in DIR/STEM/")
-    parser.add_argument("--model", type=Path, metavar="FILE", help="from `camit train`; default: built in")
-    parser.add_argument("--masks", action="store_true", help="also write each frame's hands as a PNG")
-    parser.add_argument(
-        "--good",
-        action="append",
-        default=[],
-        metavar="LABEL",
-        help="a taught label that counts as good posture besides `correct`; repeatable",
-    )
+    for each, kind in add_kinds(parser, "analyse"):
+        each.add_argument("--out", required=True, type=Path, metavar="DIR", help="results go in DIR/STEM/")
+        if "train" in kind.INPUTS:
+            each.add_argument(
+                "--model", type=Path, metavar="FILE", help="from `camit train`; default: built in"
+            )
+        kind.add_analyse_arguments(each)
 
 
 def run(args: argparse.Namespace) -> int:
     from vision.catalog import ANALYSES
 
-    analysis, batch = ANALYSES[args.kind], Batch()
+    analysis, kind = ANALYSES[args.kind], KINDS[args.kind]
+    batch = Batch(analysis.table)
     for path, name in zip(args.inputs, _folder_names(args.inputs), strict=True):
         try:
-            analyser = analysis.analyser(model=args.model, masks=args.masks, good=args.good)
+            analyser = analysis.analyser(**kind.analyser_options(args))
         except InputError as error:
             # A bad model would fail every other input too.
-            raise InputError(f"{args.model or 'the built-in model'}: {error}") from error
+            raise InputError(f"{getattr(args, 'model', None) or 'the built-in model'}: {error}") from error
         with batch.attempt(path):
-            _analyse(batch, path, analysis.trimmer(mirrored=args.mirrored), analyser, args.out / name)
+            folder = args.out / name
+            report = _analyse(batch, path, analysis.trimmer(**kind.trimmer_options(args)), analyser, folder)
+            print(f"{path}: {kind.headline(report.summary)}, results in {folder}")
+            for warning in report.warnings:
+                print(f"  {warning}")
     return batch.exit_status
 
 
-def _analyse(batch: Batch, path: Path, trim: "Trimmer", analyser: "Analyser", folder: Path) -> None:
+def _analyse(batch: Batch, path: Path, trim: "Trimmer", analyser: "Analyser", folder: Path) -> "Report":
     from vision.io.outputs import remove_masks, write_mask, write_report
 
     if (folder / "camera.json").exists():
@@ -58,11 +61,9 @@ def _analyse(batch: Batch, path: Path, trim: "Trimmer", analyser: "Analyser", fo
         if (mask := analyser.feed(frame).mask) is not None:
             write_mask(mask, folder, index)
     report = analyser.finish()
-    write_report(replace(report, warnings=warnings + report.warnings), folder)
-    score = report.summary.get("score")
-    print(f"{path}: {'no score' if score is None else f'score {score:.0f}'}, results in {folder}")
-    for warning in warnings + report.warnings:
-        print(f"  {warning}")
+    report = replace(report, warnings=warnings + report.warnings)
+    write_report(report, folder)
+    return report
 
 
 def _folder_names(inputs: Sequence[Path]) -> list[str]:

@@ -6,29 +6,32 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from camit_site.commands.kinds import KINDS
 from vision.errors import CamitError
 
 if TYPE_CHECKING:
     from vision.analyser import Trimmer
     from vision.frame import Frame
-    from vision.io.sources import Source
+    from vision.io.sources import Source, TableReader
 
 
-def add_input_arguments(parser: argparse.ArgumentParser) -> None:
-    # Not read from the catalog, whose imports would slow down `--help`.
-    parser.add_argument("kind", choices=["posture"], help="which analysis")
-    parser.add_argument(
-        "inputs", nargs="+", type=Path, metavar="INPUT", help="a depth recording, a video or a landmark table"
-    )
-    parser.add_argument("--mirrored", action="store_true", help="the videos were stored as in a mirror")
+def add_kinds(parser: argparse.ArgumentParser, command: str) -> Iterator[tuple[argparse.ArgumentParser, Any]]:
+    """A parser and the module of options for each analysis that has this command."""
+    parsers = parser.add_subparsers(dest="kind", required=True, metavar="KIND")
+    for name, kind in KINDS.items():
+        if inputs := kind.INPUTS.get(command):
+            each = parsers.add_parser(name, help=kind.PURPOSE, description=f"{kind.PURPOSE.capitalize()}.")
+            each.add_argument("inputs", nargs="+", type=Path, metavar="INPUT", help=inputs)
+            yield each, kind
 
 
 class Batch:
     """One command's inputs. Each failure is one line on standard error, and sets the exit status."""
 
-    def __init__(self) -> None:
+    def __init__(self, table: "TableReader") -> None:
+        self._table = table
         self.exit_status = 0
         self._progress_line = ""
         # Redirected output on Windows cannot hold every file name and label.
@@ -50,7 +53,7 @@ class Batch:
         """An input's trimmed frames, adding to `warnings`. A damaged one is reported and ends early."""
         from vision.io.sources import open_source
 
-        return self._read(open_source(path, colour=False), path, trim, warnings)
+        return self._read(open_source(path, colour=False, table=self._table), path, trim, warnings)
 
     def _read(self, source: "Source", path: Path, trim: "Trimmer", warnings: list[str]) -> Iterator["Frame"]:
         from vision.io.sources import TruncatedError

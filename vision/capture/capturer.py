@@ -12,7 +12,7 @@ from vision.capture.feed import Feed
 from vision.capture.protocol import MAX_TAKE_S
 from vision.capture.spool import SpooledTake
 from vision.errors import CamitError
-from vision.frame import Frame
+from vision.frame import Frame, TableFrame
 from vision.io.packets import Encoder
 
 log = logging.getLogger(__name__)
@@ -30,6 +30,8 @@ class Packer:
         self.time_s = 0.0
 
     def pack(self, frame: Frame) -> bytes:
+        if isinstance(frame, TableFrame):
+            raise CamitError("a table cannot be played as a camera")
         if self._zero_s is None:
             self._zero_s = frame.time_s
         self.time_s = frame.time_s - self._zero_s

@@ -31,7 +31,7 @@ class VideoSource(Source):
 class LandmarkSource(Source):
     """Times stay as they are written, as do those of the labels beside the table."""
 
-    def __init__(self, path: Path, colour: bool) -> None:
+    def __init__(self, path: Path) -> None:
         super().__init__()
         with path.open("rb") as file:
             self._table = parse_landmarks(file.read(MAX_TABLE_BYTES + 1))

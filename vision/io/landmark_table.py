@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.errors import InputError
-from vision.io.limits import MAX_LANDMARK_PX, MAX_TIME_S
+from vision.io.limits import MAX_LANDMARK_PX
+from vision.io.series_table import check_times
 from vision.io.tables import Table, parse_table
 
 COLUMNS = {
@@ -31,7 +32,8 @@ def parse_landmarks(data: bytes) -> LandmarkTable:
         raise InputError("it has no hand landmarks: expected columns such as left_0_x or right_0_x")
     if not table.rows:
         raise InputError("it has no rows under its header")
-    times_s = _times(table)
+    times_s = np.array([table.number(row, "time_s") for row in table.rows])
+    check_times(times_s, [row.line for row in table.rows])
     landmarks = np.stack([_hand(table, names) for names in COLUMNS.values()], axis=1)
     seen = landmarks[..., :2][np.isfinite(landmarks[..., :2])]
     # MediaPipe gives shares of the width and the height, which would squash the hand if taken for lengths.
@@ -40,19 +42,6 @@ def parse_landmarks(data: bytes) -> LandmarkTable:
             "its landmarks are not in pixels: multiply x and z by the picture's width, y by its height"
         )
     return LandmarkTable(times_s, landmarks)
-
-
-def _times(table: Table) -> NDArray[np.float64]:
-    times_s: list[float] = []
-    for row in table.rows:
-        time_s = table.number(row, "time_s")
-        if not 0 <= time_s <= MAX_TIME_S:
-            cell = table.text(row, "time_s") or "empty"
-            raise InputError(f"line {row.line}: time_s is {cell}: it must be seconds from 0 to {MAX_TIME_S}")
-        if times_s and time_s < times_s[-1]:
-            raise InputError(f"line {row.line}: time runs backwards, from {times_s[-1]:g} to {time_s:g}")
-        times_s.append(time_s)
-    return np.array(times_s)
 
 
 def _hand(table: Table, names: list[str]) -> NDArray[np.float32]:

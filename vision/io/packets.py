@@ -12,7 +12,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.errors import InputError
-from vision.frame import Camera, ColourFrame, DepthFrame, Frame, Landmarks, Surface, colour_of
+from vision.frame import (
+    Camera,
+    ColourFrame,
+    DepthFrame,
+    Frame,
+    Landmarks,
+    Pose,
+    Surface,
+    TableFrame,
+    colour_of,
+)
 from vision.io import images
 from vision.io.depth_codec import pack_depth, unpack_depth
 from vision.io.limits import MAX_LANDMARK_PX, MAX_VIDEO_SIDE_PX, check_camera, check_time
@@ -26,7 +36,8 @@ HEADER = struct.Struct("<5sBII")
 
 _PART = struct.Struct("<cI")
 _TIME, _CAMERA, _DEPTH, _SURFACE, _COLOUR = b"T", b"K", b"D", b"S", b"C"
-_VIEW, _LANDMARKS = b"V", b"L"
+_VIEW, _LANDMARKS, _POSE = b"V", b"L", b"P"
+_POSE_FIELDS = struct.Struct("<16f")
 _VIEW_FIELDS = struct.Struct("<HH?")
 _LANDMARK_FIELDS = struct.Struct("<131f")
 _TIME_FIELDS = struct.Struct("<d")
@@ -50,10 +61,12 @@ class Encoder:
 
     def encode(self, frame: Frame) -> bytes:
         """Everything but the colour comes back from `decode` exactly."""
-        if not frame.trimmed:
-            raise ValueError("Only trimmed frames can be encoded.")
+        if isinstance(frame, TableFrame) or not frame.trimmed:
+            raise ValueError("Only a camera's trimmed frames can be encoded.")
         parts = {_TIME: _TIME_FIELDS.pack(check_time(frame.time_s))}
         parts |= _depth_parts(frame) if isinstance(frame, DepthFrame) else _view_parts(frame)
+        if pose := frame.pose:
+            parts[_POSE] = _POSE_FIELDS.pack(*pose.palms_m.flat, *pose.shoulders_m.flat, *pose.palms_px.flat)
         if (picture := colour_of(frame)) and (colour := self._rationed(picture, frame.time_s)):
             parts[_COLOUR] = colour
         body = b"".join(_PART.pack(tag, len(data)) + data for tag, data in parts.items())
@@ -102,7 +115,7 @@ def decode(packet: bytes, *, colour: bool = True) -> Frame:
     picture = _checked_jpeg(parts)
     depth, detail = unpack_depth(parts.get(_DEPTH, b""), camera.width, camera.height)
     rgb = images.read_colour(picture) if colour and picture else None
-    return DepthFrame(check_time(time_s), camera, depth, rgb, detail, surface)
+    return DepthFrame(check_time(time_s), camera, depth, rgb, detail, surface, _pose(parts))
 
 
 def _colour_frame(time_s: float, parts: dict[bytes, bytes]) -> ColourFrame:
@@ -121,9 +134,17 @@ def _colour_frame(time_s: float, parts: dict[bytes, bytes]) -> ColourFrame:
             values[:126].reshape(2, 21, 3), values[126:130].reshape(2, 2), float(values[130])
         )
     jpeg = _checked_jpeg(parts)
-    return ColourFrame(
-        time_s, (width, height), partial(images.read_colour, jpeg) if jpeg else None, trimmed, landmarks
-    )
+    picture = partial(images.read_colour, jpeg) if jpeg else None
+    return ColourFrame(time_s, (width, height), picture, trimmed, landmarks, _pose(parts))
+
+
+def _pose(parts: dict[bytes, bytes]) -> Pose | None:
+    if _POSE not in parts:
+        return None
+    values = np.array(_fields(_POSE_FIELDS, parts[_POSE], "pose"), np.float32)
+    if (np.abs(values) > MAX_LANDMARK_PX).any():
+        raise InputError("the packet's pose is not in any picture")
+    return Pose(values[:6].reshape(2, 3), values[6:12].reshape(2, 3), values[12:].reshape(2, 2))
 
 
 def colour_jpeg(packet: bytes) -> bytes | None:

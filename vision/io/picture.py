@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from vision.frame import Camera, ColourFrame, Frame, Surface, colour_of
+from vision.frame import Camera, DepthFrame, Frame, Surface, colour_of
 from vision.io.images import jpeg
 
 __all__ = ["jpeg", "picture"]
@@ -41,7 +41,7 @@ def picture(frame: Frame) -> NDArray[np.uint8]:
     """RGB, shape (height, width, 3). A colour picture keeps its own size, which may not be the camera's."""
     if colour := colour_of(frame):
         return colour()
-    if isinstance(frame, ColourFrame):
+    if not isinstance(frame, DepthFrame):
         return np.tile(_NO_READING, (2, 2, 1))
     camera, surface = frame.camera, frame.surface or _GUESSED_SURFACE
     rise, height_mm = _rise_per_unit(camera, surface.up), surface.camera_height_mm

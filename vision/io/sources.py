@@ -10,7 +10,9 @@ from vision.io.folder import FolderSource
 from vision.io.playback import PlaybackSource
 from vision.io.source import Source, TruncatedError
 
-__all__ = ["SUFFIXES", "Source", "TruncatedError", "open_source"]
+__all__ = ["SUFFIXES", "Source", "TableReader", "TruncatedError", "open_source"]
+
+TableReader = Callable[[Path], Source]
 
 _READERS: dict[str, Callable[[Path, bool], Source]] = {
     ".bag": PlaybackSource,
@@ -23,10 +25,10 @@ SUFFIXES = tuple(_READERS)
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 
 
-def open_source(path: Path, *, colour: bool = True) -> Source:
+def open_source(path: Path, *, colour: bool = True, table: TableReader = LandmarkSource) -> Source:
     """The recording at `path`, known by its suffix; any other is tried as a video.
 
-    `colour=False` skips the colour of a depth recording, which is quicker.
+    `colour=False` skips the colour of a depth recording, which is quicker. `table` reads it if it is a table.
 
     A file that is not what its name says raises InputError, here or in place of the first frame. One that
     is damaged further on raises TruncatedError after its last good frame.
@@ -38,4 +40,4 @@ def open_source(path: Path, *, colour: bool = True) -> Source:
     if path.stat().st_size == 0:
         raise InputError("the file is empty")
     suffix = path.suffix.lower()
-    return _READERS.get(suffix, LandmarkSource if suffix in TABLE_SUFFIXES else VideoSource)(path, colour)
+    return table(path) if suffix in TABLE_SUFFIXES else _READERS.get(suffix, VideoSource)(path, colour)

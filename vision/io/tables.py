@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from vision.errors import InputError
 from vision.results import Value
 
 MAX_TABLE_BYTES = 16 * 2**20
+MISSING = {"", "nan", "na", "n/a", "#n/a", "null", "none"}
 
 _SEPARATORS = ",;\t|"
 _MAX_TITLE_ROWS = 50
@@ -20,6 +21,10 @@ _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 # A spreadsheet runs text that starts like this as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
+
+
+Record = tuple[int, list[str]]
+"""A row's line number, and one cell for each column."""
 
 
 class NoSuchColumn(InputError):
@@ -44,14 +49,19 @@ class Table:
     rows: list[Row]
     separator: str
 
+    @classmethod
+    def of(cls, columns: list[str], separator: str, records: Iterable[Record]) -> "Table":
+        rows = [Row(line, dict(zip(columns, cells, strict=True))) for line, cells in records]
+        return cls(columns, rows, separator)
+
     def text(self, row: Row, column: str) -> str:
         cell = row.cells.get(column, "")
         return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
     def number(self, row: Row, column: str) -> float:
-        """NaN for an empty cell."""
+        """NaN for an empty cell, and for the words that other programs write in place of one."""
         cell = row.cells.get(column, "")
-        if not cell:
+        if cell.casefold() in MISSING:
             return math.nan
         if not _NUMBER.fullmatch(cell) or math.isinf(value := float(cell.replace(",", "."))):
             raise InputError(f"line {row.line}: {column} must be a plain number like 12.5, not {cell[:40]!r}")
@@ -75,45 +85,63 @@ class Table:
 
 def parse_table(data: bytes, required: Sequence[str]) -> Table:
     """The rows under the first row that names all `required` columns. Empty rows are dropped."""
-    if len(data) > MAX_TABLE_BYTES:
-        raise InputError(f"it is over the limit of {MAX_TABLE_BYTES >> 20} MB for a table")
+    columns, separator, records = read_records(data, required)
+    return Table.of(columns, separator, records)
+
+
+def read_records(
+    data: bytes, required: Sequence[str], max_bytes: int = MAX_TABLE_BYTES
+) -> tuple[list[str], str, Iterator[Record]]:
+    """What `parse_table` is made of, for a table too long to hold as text: columns, separator and rows."""
+    if len(data) > max_bytes:
+        raise InputError(f"it is over the limit of {max_bytes >> 20} MB for a table")
     try:
-        text = data.decode("utf-8-sig")
+        data.decode("utf-8")
     except UnicodeDecodeError as error:
         raise InputError('it is not UTF-8 text: save it as "CSV UTF-8"') from error
-    separator, header_line, columns = _find_header(text, required)
+    separator, header_line, columns = _find_header(_lines(data), required)
     if twice := [name for name in required if columns.count(name) > 1]:
         raise InputError(f"line {header_line}: there are two columns named {twice[0]}")
-    rows = []
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
-    )
+    return columns, separator, _records(_lines(data), separator, header_line, len(columns))
+
+
+def _lines(data: bytes) -> Iterable[str]:
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", newline="")
+
+
+def _records(lines: Iterable[str], separator: str, header_line: int, width: int) -> Iterator[Record]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
         for record in reader:
-            cells = [cell.strip() for cell in record]
+            cells = list(map(str.strip, record))
             if line > header_line and any(cells):
-                if any(cells[len(columns) :]):
-                    raise InputError(
-                        f"line {line} has more cells than the header: put quotes round any with {separator!r}"
-                    )
-                rows.append(Row(line, dict(zip(columns, cells, strict=False))))
+                if len(cells) != width:
+                    if any(cells[width:]):
+                        raise InputError(
+                            f"line {line} has more cells than the header: "
+                            f"put quotes round any with {separator!r}"
+                        )
+                    cells = (cells + [""] * width)[:width]
+                yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"line {line}: a quote is misplaced or never closed ({error})") from error
-    return Table(columns, rows, separator)
 
 
-def _find_header(text: str, required: Sequence[str]) -> tuple[str, int, list[str]]:
+def _find_header(lines: Iterable[str], required: Sequence[str]) -> tuple[str, int, list[str]]:
     missing = list(required)
-    for number, line in zip(range(1, _MAX_TITLE_ROWS + 2), io.StringIO(text, newline=""), strict=False):
+    nearest_line = 1
+    for number, line in zip(range(1, _MAX_TITLE_ROWS + 2), lines, strict=False):
         for separator in _SEPARATORS:
             cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator))
             columns = [plain_name(cell) for cell in cells]
-            missing = min(missing, [name for name in required if name not in columns], key=len)
+            if len(lacks := [name for name in required if name not in columns]) < len(missing):
+                missing, nearest_line = lacks, number
             if not missing:
                 return separator, number, columns
-    raise NoSuchColumn(f"it has no column {', '.join(missing)}: its header must hold {','.join(required)}")
+    header = f"its header (line {nearest_line})"
+    raise NoSuchColumn(f"it has no column {', '.join(missing)}: {header} must hold {','.join(required)}")
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:
