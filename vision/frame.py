@@ -61,6 +61,10 @@ class Pose:
     palms_px: NDArray[np.float32]
     """Shape (2, 2), in the frame's pixels."""
 
+    @classmethod
+    def unseen(cls) -> "Pose":
+        return cls(*(np.full((2, axes), np.nan, np.float32) for axes in (3, 3, 2)))
+
 
 @dataclass(frozen=True)
 class DepthFrame:
@@ -114,7 +118,7 @@ class ColourFrame:
     landmarks: Landmarks | None = None
     """Set on those frames that were looked at when trimmed for posture."""
     pose: Pose | None = None
-    """Set on frames that were trimmed for conducting."""
+    """Set on those frames that were looked at when trimmed for conducting."""
 
 
 @dataclass(frozen=True)

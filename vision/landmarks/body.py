@@ -15,12 +15,14 @@ from vision.landmarks.network import Network
 from vision.landmarks.weights import BODY_DETECTOR, BODY_MODEL, FACE_DETECTOR, ensure_weights
 
 # MediaPipe's joints, by arm.
+SHOULDERS = (11, 12)
 ELBOWS = (13, 14)
 WRISTS = (15, 16)
 _LITTLE_KNUCKLES = (17, 18)
 _INDEX_KNUCKLES = (19, 20)
 
 _JOINTS = 33
+_UNSEEN = np.full(2, np.nan, np.float32)
 _DETECT_EVERY_S = (0.5, 1.0, 2.0)
 
 
@@ -42,6 +44,14 @@ class Body:
 
     def elbow(self, arm: int) -> NDArray[np.float32] | None:
         return self.landmarks[ELBOWS[arm], :2] if self.visibility[ELBOWS[arm]] >= 0.8 else None
+
+    def palm(self, arm: int) -> NDArray[np.float32]:
+        """Between the wrist and the knuckles; NaN if the wrist is not seen."""
+        joints = [WRISTS[arm], _LITTLE_KNUCKLES[arm], _INDEX_KNUCKLES[arm]]
+        return self.landmarks[joints, :2].mean(axis=0) if self.visibility[WRISTS[arm]] >= 0.5 else _UNSEEN
+
+    def shoulder(self, arm: int) -> NDArray[np.float32]:
+        return self.landmarks[SHOULDERS[arm], :2] if self.visibility[SHOULDERS[arm]] >= 0.5 else _UNSEEN
 
     def arm_of(self, hand: Sighting) -> int | None:
         """The arm that clearly ends in this hand."""

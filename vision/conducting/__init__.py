@@ -1,0 +1,1 @@
+"""The conducting coach: metre, beat and tempo from the path of a palm."""
