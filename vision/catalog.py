@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from vision.analyser import Analyser, Trimmer
+from vision.behaviour import api as behaviour
 from vision.io.colour_sources import LandmarkSource
+from vision.io.series_table import SeriesSource
 from vision.io.sources import TableReader
 from vision.posture import api as posture
 
@@ -38,4 +40,5 @@ ANALYSES = {
         LandmarkSource,
         Teaching(posture.examples, posture.train, [each.label for each in posture.BUILT_IN]),
     ),
+    "behaviour": Analysis(behaviour.trimmer, behaviour.analyser, behaviour.warm_up, SeriesSource),
 }

@@ -7,8 +7,9 @@ from the parsed arguments to the catalog's keywords; and `headline`. One that ca
 
 from types import ModuleType
 
-from camit_site.commands.kinds import posture
+from camit_site.commands.kinds import behaviour, posture
 
 KINDS: dict[str, ModuleType] = {
     "posture": posture,
+    "behaviour": behaviour,
 }
