@@ -1,6 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
+from frontend.archive_urls import urlpatterns as archive
 from frontend.people_urls import urlpatterns as people
 from frontend.replay_urls import urlpatterns as replay
 from frontend.teaching_urls import urlpatterns as teaching
@@ -30,6 +31,7 @@ urlpatterns = [
     *people,
     *teaching,
     *replay,
+    *archive,
     path("cameras/", cameras.cameras, name="cameras"),
     path("cameras/<uuid:device_id>/remove", cameras.remove, name="remove-camera"),
     path(PAIR_PATH, cameras.pair, name="pair"),

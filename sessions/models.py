@@ -17,16 +17,14 @@ from students.models import Device, Student, User
 
 class TakeQuerySet(models.QuerySet["Take"]):
     def visible_to(self, user: User) -> Self:
-        if user.is_researcher:
-            return self.filter(student__account=user)
-        return self.filter(student__in=Student.objects.visible_to(user))
+        """Those of the students whom the user may watch, and what the user uploaded for their research."""
+        return self.filter(student__in=Student.objects.visible_to(user) | Student.objects.holding_for(user))
 
     def editable_by(self, user: User) -> Self:
-        """A teacher's students' takes, a researcher's own, and a student's own until they are analysed."""
-        if user.is_researcher:
+        """A teacher's students' takes, one's own research, and a student's own until they are analysed."""
+        if user.is_researcher or user.is_teacher:
             return self.visible_to(user)
-        taught = models.Q(student__in=Student.objects.editable_by(user))
-        return self.filter(taught | models.Q(student__account=user, made_by=user, results_name=""))
+        return self.filter(student__account=user, made_by=user, results_name="")
 
 
 class Take(models.Model):
@@ -96,7 +94,7 @@ class Take(models.Model):
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
-        return reverse("take", args=[self.pk])
+        return reverse("video" if self.kind == "movement" else "take", args=[self.pk])
 
     @property
     def folder(self) -> Path:
@@ -144,6 +142,9 @@ class Run(models.Model):
         ANALYSE = "analyse", "Looking at the hands"
         REPLAY = "replay", "Making the replay"
         FILM = "film", "Making the video"
+        INTAKE = "intake", "Reading the video"
+        MEASURE = "measure", "Measuring the movement"
+        ANNOTATE = "annotate", "Drawing the regions into the video"
         PREPARE = "prepare", "Getting ready to learn"
         TEACH = "teach", "Learning"
         RESCORE = "rescore", "Scoring older takes again"

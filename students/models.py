@@ -59,7 +59,11 @@ class StudentQuerySet(models.QuerySet["Student"]):
         return self.none() if user.is_parent else self.visible_to(user).exclude(consented_at=None)
 
     def uploadable_by(self, user: User) -> Self:
-        return self.filter(account=user) if user.is_researcher else self.recordable_by(user)
+        return self.recordable_by(user) | self.holding_for(user)
+
+    def holding_for(self, user: User) -> Self:
+        """The one, if any, who stands for the user's own research."""
+        return self.filter(account=user, holds_uploads=True)
 
 
 class Student(models.Model):

@@ -13,6 +13,7 @@ from students import first_teacher, invitations
 from students.assignments import Exercise
 from students.models import Device
 from students.pairing import issue_token
+from tests.shelf import furnish_shelf
 
 # The URLs are about Amara, or else about what Clara owns. Omar is Ben's parent.
 HER_TEACHER = {"clara"}
@@ -27,7 +28,8 @@ _RULES = [
     (set(), "first-teacher"),
     (SIGNED_IN, "home account sign-out"),
     (TEACHERS | {"amara", "ben"}, "cameras"),
-    ({"rosa"}, "uploads"),
+    (TEACHERS | {"rosa"}, "uploads collections"),
+    (HER_TEACHER, "collection video video-file"),
     (TEACHERS, "add-student import-students invitations exercises own-playing categories add-category"),
     (FAMILY, "student history report posture-colours teach teach-progress"),
     (FAMILY, "take take-progress replay readings choose-compare compare"),
@@ -100,6 +102,7 @@ def furnish(cast, take):
         "label": "own_thumb",
         "index": 0,
         "offset": 0,
+        **furnish_shelf(clara),
     }
     about_another_take = {
         "upload-chunk": upload,

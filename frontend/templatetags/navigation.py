@@ -11,12 +11,13 @@ _LINKS: dict[str, dict[str, str]] = {
         "home": "Students",
         "exercises": "Exercises",
         "categories": "Postures",
+        "collections": "Research",
         "cameras": "Cameras",
         "invitations": "Invite",
     },
     User.Role.STUDENT: {"home": "Today", "cameras": "Cameras"},
     User.Role.PARENT: {"home": "My children"},
-    User.Role.RESEARCHER: {"uploads": "Uploads"},
+    User.Role.RESEARCHER: {"collections": "Collections", "uploads": "Uploads"},
 }
 
 

@@ -1,22 +1,23 @@
-"""A researcher's uploads."""
+"""What a researcher or a teacher has uploaded for research, other than into a collection."""
 
 from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
 from frontend.access import only_for
 from frontend.request import Request
+from sessions.archive.models import KIND, RESEARCH_ROLES, holder_of
 from sessions.models import Take
-from students.models import Student, User
 
 _TAKES_A_PAGE = 30
 
 
-@only_for(User.Role.RESEARCHER)
+@only_for(*RESEARCH_ROLES)
 def uploads(request: Request) -> HttpResponse:
-    takes = Take.objects.visible_to(request.user).defer("summary")
+    holder = holder_of(request.user)
+    takes = Take.objects.visible_to(request.user).filter(student=holder).exclude(kind=KIND).defer("summary")
     context = {
-        "holder": get_object_or_404(Student.objects.uploadable_by(request.user)),
+        "holder": holder,
         "takes": Paginator(takes, _TAKES_A_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "frontend/researcher.html", context)

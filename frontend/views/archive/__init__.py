@@ -1,0 +1,1 @@
+"""Collections of videos, and the movement in them."""

@@ -1,0 +1,1 @@
+"""A researcher's shelf of videos, and the movement measured in them."""

@@ -1,0 +1,179 @@
+"""Collections, what is known of each video in them, and the regions drawn on it.
+
+A video is a `Take` of kind "movement". It belongs to its owner's `holds_uploads` student, who is on no
+roster, so it never counts as practice and nobody else can open it.
+"""
+
+import uuid
+from pathlib import Path
+from typing import Self
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from sessions.models import Take
+from students.models import Student, User
+
+KIND = "movement"
+RESEARCH_ROLES = (User.Role.RESEARCHER, User.Role.TEACHER)
+
+
+def holder_of(user: User) -> Student:
+    """A researcher's is made with the account, and a teacher's when it is first needed."""
+    made = {"name": "Uploads", "consented_at": timezone.now(), "consent_noted_by": user}
+    return Student.objects.get_or_create(account=user, holds_uploads=True, defaults=made)[0]
+
+
+class CollectionQuerySet(models.QuerySet["Collection"]):
+    def visible_to(self, user: User) -> Self:
+        return self.filter(student__account=user)
+
+    def editable_by(self, user: User) -> Self:
+        return self.visible_to(user)
+
+
+class Collection(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    student = models.ForeignKey(Student, on_delete=models.CASCADE, related_name="collections")
+    title = models.CharField(max_length=255)
+    notes = models.TextField(max_length=5000, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = CollectionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("collection", args=[self.pk])
+
+    @property
+    def name(self) -> str:
+        return self.title
+
+
+class VideoQuerySet(models.QuerySet["Video"]):
+    def visible_to(self, user: User) -> Self:
+        return self.filter(take__student__account=user).select_related("take", "collection")
+
+    def editable_by(self, user: User) -> Self:
+        return self.visible_to(user)
+
+    def ready(self) -> Self:
+        """Those that have been read through, and can be played."""
+        return self.exclude(intake_name="")
+
+    def measured(self) -> Self:
+        """Those with a `series.csv`. `take.summary["regions"]` has the regions as they were measured."""
+        return self.exclude(take__results_name="")
+
+
+class Video(models.Model):
+    """Its key is its take's. The original is `take.upload_path`, and is never changed."""
+
+    take = models.OneToOneField(Take, primary_key=True, on_delete=models.CASCADE, related_name="video")
+    collection = models.ForeignKey(Collection, on_delete=models.CASCADE, related_name="videos")
+    title = models.CharField(max_length=255)
+    notes = models.TextField(max_length=5000, blank=True)
+
+    # From reading it through. Its length is `take.duration_s`.
+    intake_name = models.CharField(max_length=64, blank=True, help_text="The folder of what that made")
+    width = models.PositiveIntegerField(default=0, help_text="As a player shows it")
+    height = models.PositiveIntegerField(default=0)
+    frame_count = models.PositiveIntegerField(default=0)
+    has_sound = models.BooleanField(default=False)
+    copy_reason = models.CharField(max_length=200, blank=True, help_text="Empty: the original is played")
+
+    # What the next run measures.
+    methods = models.JSONField(default=list, blank=True)
+    start_s = models.FloatField(default=0)
+    end_s = models.FloatField(null=True, blank=True, help_text="Empty: to the end")
+
+    objects = VideoQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["title", "take_id"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("video", args=[self.pk])
+
+    @property
+    def name(self) -> str:
+        return self.title
+
+    @property
+    def intake_folder(self) -> Path:
+        return self.take.folder / self.intake_name
+
+    @property
+    def results_folder(self) -> Path:
+        return self.take.folder / self.take.results_name
+
+
+class Box(models.Model):
+    """In pixels of the picture as a player shows it, on the frame that is shown at `time_s`."""
+
+    time_s = models.FloatField(default=0)
+    x = models.PositiveIntegerField()
+    y = models.PositiveIntegerField()
+    width = models.PositiveIntegerField()
+    height = models.PositiveIntegerField()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def box(self) -> tuple[int, int, int, int]:
+        return self.x, self.y, self.width, self.height
+
+
+class Region(Box):
+    """Its series are the columns `<name>_qom`, `<name>_flow_x` and so on."""
+
+    class Part(models.TextChoices):
+        HEAD = "head"
+        UPPER_BODY = "upper_body", "Upper body"
+        OTHER = "other"
+
+    video = models.ForeignKey(Video, on_delete=models.CASCADE, related_name="regions")
+    name = models.CharField(max_length=40)
+    part = models.CharField(max_length=16, choices=Part, default=Part.OTHER)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Correction(Box):
+    """Where a region's target really is at one frame. Tracking goes on from there."""
+
+    region = models.ForeignKey(Region, on_delete=models.CASCADE, related_name="corrections")
+
+    class Meta:
+        ordering = ["time_s"]
+
+    def __str__(self) -> str:
+        return f"{self.region} at {self.time_s:.2f} s"
+
+
+class Tier(models.Model):
+    """A line of the timeline that came from an ELAN file."""
+
+    video = models.ForeignKey(Video, on_delete=models.CASCADE, related_name="tiers")
+    name = models.CharField(max_length=255)
+    annotations = models.JSONField(help_text="Each is [start_s, end_s, text]")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
