@@ -6,6 +6,7 @@ from typing import Any
 
 from vision.analyser import Analyser, Trimmer
 from vision.behaviour import api as behaviour
+from vision.conducting import api as conducting
 from vision.io.colour_sources import LandmarkSource
 from vision.io.series_table import SeriesSource
 from vision.io.sources import TableReader
@@ -40,5 +41,18 @@ ANALYSES = {
         LandmarkSource,
         Teaching(posture.examples, posture.train, [each.label for each in posture.BUILT_IN]),
     ),
+    "conducting": Analysis(
+        conducting.trimmer,
+        conducting.analyser,
+        conducting.warm_up,
+        conducting.table,
+        Teaching(conducting.examples, conducting.train, conducting.METRES),
+    ),
     "behaviour": Analysis(behaviour.trimmer, behaviour.analyser, behaviour.warm_up, SeriesSource),
 }
+
+
+def warm_trimmer(kind: str, mirrored: bool = False) -> Trimmer:
+    """For a camera, whose first frames must not wait for kernels to be compiled."""
+    ANALYSES[kind].warm_up()
+    return ANALYSES[kind].trimmer(mirrored=mirrored)

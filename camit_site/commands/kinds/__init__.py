@@ -7,9 +7,10 @@ from the parsed arguments to the catalog's keywords; and `headline`. One that ca
 
 from types import ModuleType
 
-from camit_site.commands.kinds import behaviour, posture
+from camit_site.commands.kinds import behaviour, conducting, posture
 
 KINDS: dict[str, ModuleType] = {
     "posture": posture,
+    "conducting": conducting,
     "behaviour": behaviour,
 }
