@@ -1,7 +1,6 @@
 """ELAN annotation files: the tiers of an `.eaf` as spans, and spans as an `.eaf` with its media and series.
 
-pympi, the usual library, exits the process on a file that it cannot parse, expands entities, and knows nothing
-of the files that make ELAN draw a series. So this is ElementTree, behind defusedxml.
+An `.eaf` is small XML and comes from outside, so this is ElementTree behind defusedxml.
 """
 
 import heapq
@@ -154,7 +153,7 @@ def write_eaf(
     series: Mapping[str, Sequence[Value] | np.ndarray] | None = None,
     units: Mapping[str, str] | None = None,
 ) -> list[Path]:
-    """Write `path`, a tier for each track, and beside it what ELAN needs to draw `series`. Gives all the files.
+    """Write `path`, a tier for each track, and beside it what ELAN needs to draw `series`. Gives the files.
 
     `media_names` are file names, which ELAN looks for in the folder of the `.eaf`: no path of this machine is
     written. `series` is as in a `Report`; its columns of words are left out. `units` is by column.

@@ -29,6 +29,16 @@ def parse_series(data: bytes, required: Sequence[str] = ()) -> tuple[TableFrame,
     """All rows, with times as they are written, and the names of the columns of words, which are left out."""
     required = ["time_s", *required]
     columns, separator, records = read_records(data, required, MAX_SERIES_BYTES)
+    kept, values, line_numbers, words = read_numbers(columns, separator, records, required)
+    times_s = check_times(values[:, kept.index("time_s")].copy(), line_numbers)
+    names = tuple(name for name in kept if name not in ("time_s", *words))
+    return TableFrame(names, times_s, values.take([kept.index(name) for name in names], axis=1)), words
+
+
+def read_numbers(
+    columns: list[str], separator: str, records: Iterator[Record], required: Sequence[str]
+) -> tuple[list[str], NDArray[np.float64], NDArray[np.int64], list[str]]:
+    """The columns that have a name, their values, each row's line, and which of them hold words."""
     if len(columns) > MAX_COLUMNS:
         raise InputError(f"it has over {MAX_COLUMNS} columns")
     if twice := [name for name in columns if name and columns.count(name) > 1]:
@@ -60,11 +70,9 @@ def parse_series(data: bytes, required: Sequence[str] = ()) -> tuple[TableFrame,
     if not blocks:
         raise InputError("it has no rows under its header")
     values, line_numbers = np.concatenate(blocks), np.concatenate(lines)
-    times_s = check_times(values[:, kept.index("time_s")].copy(), line_numbers)
     for row, place in np.argwhere(abs(values) > MAX_VALUE)[:1]:
         raise InputError(f"line {line_numbers[row]}: {kept[place]} is over the limit of {MAX_VALUE:g}")
-    names = tuple(name for name in kept if name not in ("time_s", *words))
-    return TableFrame(names, times_s, values.take([kept.index(name) for name in names], axis=1)), words
+    return kept, values, line_numbers, words
 
 
 def check_times(times_s: NDArray[np.float64], lines: Sequence[int] | NDArray) -> NDArray[np.float64]:

@@ -102,14 +102,15 @@ def read_records(
     separator, header_line, columns = _find_header(_lines(data), required)
     if twice := [name for name in required if columns.count(name) > 1]:
         raise InputError(f"line {header_line}: there are two columns named {twice[0]}")
-    return columns, separator, _records(_lines(data), separator, header_line, len(columns))
+    return columns, separator, records_under(_lines(data), separator, header_line, len(columns))
 
 
 def _lines(data: bytes) -> Iterable[str]:
     return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", newline="")
 
 
-def _records(lines: Iterable[str], separator: str, header_line: int, width: int) -> Iterator[Record]:
+def records_under(lines: Iterable[str], separator: str, header_line: int, width: int) -> Iterator[Record]:
+    """The rows that are not empty, for a format whose header is not one row of names."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:

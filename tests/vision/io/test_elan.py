@@ -30,9 +30,11 @@ def referring(name, parent, text, previous=""):
 NESTED = f"""<ANNOTATION_DOCUMENT><HEADER TIME_UNITS="milliseconds"><MEDIA_DESCRIPTOR MEDIA_URL="x"/></HEADER>
 <TIME_ORDER><TIME_SLOT TIME_SLOT_ID="t1" TIME_VALUE="1000"/><TIME_SLOT TIME_SLOT_ID="t2"/>
 <TIME_SLOT TIME_SLOT_ID="t3" TIME_VALUE="5000"/></TIME_ORDER>
-<TIER TIER_ID="Strokes" PARENT_REF="Halves">{referring("s2", "h2", "up", "s1")}{referring("s1", "h2", "down")}</TIER>
+<TIER TIER_ID="Strokes" PARENT_REF="Halves">
+{referring("s2", "h2", "up", "s1")}{referring("s1", "h2", "down")}</TIER>
 <TIER TIER_ID="Phrase">{aligned("p", "t1", "t3", "alap")}</TIER>
-<TIER TIER_ID="Halves" PARENT_REF="Phrase">{aligned("h2", "t2", "t3", "b")}{aligned("h1", "t1", "t2", "")}</TIER>
+<TIER TIER_ID="Halves" PARENT_REF="Phrase">
+{aligned("h2", "t2", "t3", "b")}{aligned("h1", "t1", "t2", "")}</TIER>
 </ANNOTATION_DOCUMENT>""".encode()
 
 
