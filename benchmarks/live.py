@@ -23,7 +23,7 @@ from tests.running_site import PASSWORD, PATIENCE_S, Site, Visitor, eventually, 
 from vision.capture.agent import Agent
 from vision.capture.feed import Feed, played
 from vision.capture.pairing import Pairing
-from vision.catalog import ANALYSES
+from vision.catalog import ANALYSES, warm_trimmer
 from vision.io.picture import picture
 from vision.simulate.pianist import Passage, perform
 
@@ -78,7 +78,7 @@ class Bench:
 
     def start_take(self, feed: Feed) -> Agent:
         pairing = Pairing(f"{self.site.url}/", self.teacher.camera_token())
-        agent = Agent(pairing, feed, ANALYSES["posture"].trimmer, self.folder / "spool")
+        agent = Agent(pairing, feed, warm_trimmer, self.folder / "spool")
         threading.Thread(target=agent.run, daemon=True).start()
         self.page.goto(self.site.url + self.teacher.live_path(self.student))
         self.page.wait_for_selector("text=Ready when you are")

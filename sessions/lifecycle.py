@@ -7,6 +7,7 @@ from celery import current_app
 from django.db import transaction
 from django.utils import timezone
 
+from sessions.kinds import KINDS
 from sessions.models import Run, Take
 from students.models import Student
 from vision.results import Report
@@ -86,7 +87,8 @@ def publish_results(take: Take, folder: Path, report: Report, replay_name: str =
     if replay_name:
         return _cancel_runs(take)
     start_run(take, Run.Job.REPLAY)
-    start_student_run(take.student, Run.Job.TEACH if take.labels.exists() else Run.Job.PREPARE)
+    if take.kind in KINDS and KINDS[take.kind].is_labelled:
+        start_student_run(take.student, Run.Job.TEACH if take.labels.exists() else Run.Job.PREPARE)
 
 
 def model_name(file_name: str | None) -> str:

@@ -49,6 +49,7 @@ class Take(models.Model):
     assignment = models.ForeignKey(
         Assignment, null=True, blank=True, on_delete=models.SET_NULL, related_name="takes"
     )
+    passages = models.JSONField(default=list, blank=True, help_text="The metres and tempi asked for")
     seen_by_teacher = models.BooleanField(default=False)
     # SQLite knows no time zones, and a streak is a run of consecutive numbers.
     day_number = models.PositiveIntegerField(default=0, help_text="The ordinal of its start's local date")
@@ -82,8 +83,8 @@ class Take(models.Model):
         indexes = [
             models.Index(fields=["student", "-started_at"]),
             # These two let the roster find streaks and unseen takes without reading the rows.
-            models.Index(fields=["student", "state", "day_number"]),
-            models.Index(fields=["student", "state", "seen_by_teacher"]),
+            models.Index(fields=["student", "state", "day_number", "kind"]),
+            models.Index(fields=["student", "state", "seen_by_teacher", "kind"]),
         ]
 
     def __str__(self) -> str:

@@ -31,7 +31,7 @@ class Describer:
             "time_s": reading.time_s,
             "size": frame.size,
             "turn": self._quarter_turns(frame),
-            "values": {name: _brief(value) for name, value in values.items()},
+            "values": {name: brief(value) for name, value in values.items()},
             "marks": [vars(mark) for mark in reading.marks],
             "cue": reading.cue and asdict(reading.cue),
         }
@@ -48,7 +48,8 @@ class Describer:
         return self._turn or 0
 
 
-def _brief(value: Value) -> Value:
+def brief(value: Value) -> Value:
+    """As JSON can hold it, and no longer than a page needs."""
     if value is None or isinstance(value, str):
         return value
     return round(float(value), 2) if math.isfinite(value) else None

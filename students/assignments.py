@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from students.models import Student, User
+from students.passages import in_words
 
 
 class ExerciseQuerySet(models.QuerySet["Exercise"]):
@@ -22,12 +23,18 @@ class Exercise(models.Model):
     teacher = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="exercises")
     name = models.CharField(max_length=80)
     instructions = models.CharField(max_length=300, blank=True)
+    kind = models.CharField(max_length=16, default="posture", help_text="Of the takes that count towards it")
+    passages = models.JSONField(default=list, blank=True, help_text="For conducting: see students.passages")
     retired = models.BooleanField(default=False, help_text="No longer offered; old takes keep its name")
 
     objects = ExerciseQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def passages_in_words(self) -> str:
+        return in_words(self.passages)
 
 
 class AssignmentQuerySet(models.QuerySet["Assignment"]):

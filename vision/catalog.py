@@ -52,7 +52,7 @@ ANALYSES = {
 }
 
 
-def warm_trimmer(kind: str, mirrored: bool = False) -> Trimmer:
-    """For a camera, whose first frames must not wait for kernels to be compiled."""
+def warm_trimmer(kind: str) -> Trimmer:
+    """For a depth camera, whose first frames must not wait for kernels to be compiled."""
     ANALYSES[kind].warm_up()
-    return ANALYSES[kind].trimmer(mirrored=mirrored)
+    return ANALYSES[kind].trimmer()

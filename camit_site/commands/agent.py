@@ -19,7 +19,7 @@ from vision.capture.feed import Feed, played
 from vision.capture.pairing import Pairing, pair
 from vision.capture.realsense import camera_frames
 from vision.capture.webcam import always_loaded, webcam_frames
-from vision.catalog import ANALYSES
+from vision.catalog import ANALYSES, warm_trimmer
 from vision.errors import CamitError, InputError
 from vision.frame import ColourFrame, Frame
 from vision.io.sources import open_source
@@ -79,16 +79,15 @@ def _stream(args: argparse.Namespace, folder: Path) -> None:
         print("Paired. From now on `camit agent` needs no code.", flush=True)
     pairing = Pairing.load(pairing_path)
     feed, in_colour = _feed(args)
-    posture = ANALYSES["posture"]
-    new_trimmer: Callable[[], Trimmer] = partial(posture.trimmer, mirrored=args.mirrored)
+    new_trimmer: Callable[[str], Trimmer] = warm_trimmer
     if in_colour:
         if not weights_ready():
             print("Fetching the hand models. This happens once.", flush=True)
-        new_trimmer = always_loaded(new_trimmer)
+        new_trimmer = always_loaded(lambda kind: ANALYSES[kind].trimmer(mirrored=args.mirrored), "posture")
     elif args.mirrored:
         raise CamitError("--mirrored is only for --webcam, or --play of a video")
     else:
-        posture.warm_up()
+        ANALYSES["posture"].warm_up()
     Agent(pairing, feed, new_trimmer, folder / "spool").run()
 
 

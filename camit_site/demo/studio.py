@@ -16,7 +16,7 @@ from students.models import Device, User
 from students.pairing import issue_token
 from vision.capture.agent import Agent
 from vision.capture.pairing import Pairing
-from vision.catalog import ANALYSES
+from vision.catalog import warm_trimmer
 from vision.errors import CamitError
 
 log = logging.getLogger(__name__)
@@ -104,8 +104,6 @@ def run_pianist(address: str) -> None:
         warm_up()
         pairing = Pairing(f"{address}/", issue_token(device))
         try:
-            Agent(
-                pairing, simulated_pianist(), ANALYSES["posture"].trimmer, settings.DATA_DIR / "demo-spool"
-            ).run()
+            Agent(pairing, simulated_pianist(), warm_trimmer, settings.DATA_DIR / "demo-spool").run()
         except CamitError as error:
             log.warning("The simulated pianist has left: %s", error)

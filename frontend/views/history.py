@@ -45,7 +45,8 @@ def report(request: Request, student_id: str) -> HttpResponse:
         take__student=student, take__day_number__gte=context["history"].first_day.toordinal()
     )
     context |= {
-        "bests": bests(student),
+        "bests": (records := bests(student)),
+        "best": records.takes.get(context["history"].kind),
         "assignments": student.assignments.filter(ended_at=None).select_related("exercise"),
         "comments": comments.select_related("author", "take").order_by("-created_at")[:_REPORT_COMMENTS],
     }

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from frontend.request import Request
 from sessions.categories import categories_by_student
+from sessions.kinds import KINDS
 from sessions.progress.standing import standings
 from students.models import Student
 
@@ -27,7 +28,10 @@ def home(request: Request) -> HttpResponse:
     categories = categories_by_student(students.filter(pk__in=[row.student.pk for row in page]))
     context = {
         "page": page,
-        "rows": [(row, row.main_fault and categories[row.student.pk][row.main_fault]) for row in page],
+        "rows": [
+            (row, row.main_fault and KINDS[row.kind].fault(categories[row.student.pk], row.main_fault))
+            for row in page
+        ],
         "by_name": by_name,
         "practised": sum(row.total_s > 0 for row in rows),
         "concerned": sum(row.urgency > 0 for row in rows),

@@ -29,7 +29,7 @@ class SpanForm(forms.Form):
 
 def teachable_take(request: Request, take_id: str) -> Take:
     taught = Take.objects.filter(student__in=Student.objects.editable_by(request.user), state=Take.State.DONE)
-    return get_object_or_404(taught.select_related("student"), pk=take_id)
+    return get_object_or_404(taught.select_related("student"), pk=take_id, kind="posture")
 
 
 @require_POST

@@ -6,7 +6,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from frontend.request import Request
-from sessions.categories import GOOD, categories_for
+from sessions.categories import categories_for
+from sessions.kinds import KINDS
 from sessions.progress.bests import bests
 from sessions.progress.counting import unseen
 from sessions.progress.goals import goals_today
@@ -23,20 +24,20 @@ def student(request: Request, student_id: str) -> HttpResponse:
     students = Student.objects.visible_to(request.user).filter(pk=student_id)
     student = get_object_or_404(students)
     goals = goals_today(Assignment.objects.filter(student=student))
-    takes = student.takes.select_related("assignment__exercise").defer("summary")
+    takes = student.takes.filter(kind__in=list(KINDS)).select_related("assignment__exercise").defer("summary")
     comments = Comment.objects.filter(take__student=student).select_related("author", "take")
     page = Paginator(takes, _TAKES_A_PAGE).get_page(request.GET.get("page"))
     categories, [standing] = categories_for(student), standings(students)
     context = {
         "student": student,
         "standing": standing,
-        "main_fault": standing.main_fault and categories[standing.main_fault],
+        "main_fault": standing.main_fault and KINDS[standing.kind].fault(categories, standing.main_fault),
         "bests": bests(student),
         "goals": goals,
         "next_goal": next((goal for goal in goals if not goal.met), None),
         "comments": comments.order_by("-created_at")[:_COMMENTS],
         "page": page,
-        "takes": [(take, categories[take.main_fault or GOOD]) for take in page],
+        "takes": [(take, KINDS[take.kind].fault(categories, take.main_fault)) for take in page],
         "editable": students.editable_by(request.user).exists(),
         "recordable": students.recordable_by(request.user).exists(),
         "uploadable": students.uploadable_by(request.user).exists(),

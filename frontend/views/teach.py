@@ -67,7 +67,7 @@ def teach(request: Request, student_id: str) -> HttpResponse:
         .filter(examples__gt=0)
         .order_by("-started_at"),
         "unlearnt": newest_label and not any(newest_label in each.label_ids for each in models),
-        "latest": student.takes.filter(guided=False).exclude(replay_name="").first(),
+        "latest": student.takes.filter(kind="posture", guided=False).exclude(replay_name="").first(),
         "outdated": outdated_takes(student).count(),
         "rescoring": student.runs.filter(job=Run.Job.RESCORE).last(),
     }

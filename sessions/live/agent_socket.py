@@ -3,12 +3,14 @@
 import asyncio
 import time
 from contextlib import suppress
+from typing import NamedTuple
 from uuid import UUID
 
 from django.utils import timezone
 
 from sessions import lifecycle
 from sessions.analysis import warm_up
+from sessions.kinds import known_kind
 from sessions.live.socket import (
     REVOKED,
     UNWATCHED_TAKE_S,
@@ -33,19 +35,27 @@ _NOT_UNDERSTOOD = "the site did not understand this agent. Install the same vers
 _REPLACED = "another agent has connected as this camera."
 
 
+class _Lease(NamedTuple):
+    """A page's wish to see the camera."""
+
+    until_s: float
+    student_id: str | None
+    kind: str
+
+
 class AgentSocket(Socket):
     device: Device
 
     def __init__(self) -> None:
         super().__init__()
-        self._greeted = self._dismissed = self._camera_on = False
+        self._greeted = self._dismissed = False
+        self._watched_for: str | None = None
         self._stream: Stream | None = None
         self._take: Take | None = None
         self._camera_problem: str | None = None
         self._stream_problem: str | None = None
-        self._leases: dict[str, float] = {}
+        self._leases: dict[str, _Lease] = {}
         self._watched_at_s = time.monotonic()
-        self._student_id: str | None = None
 
     async def connect(self) -> None:
         token = self.header(b"authorization").removeprefix("Bearer ")
@@ -80,8 +90,8 @@ class AgentSocket(Socket):
             case {"type": "camera", "problem": str() | None as problem} if greeted:
                 self._camera_problem = problem and problem[:_LONGEST_PROBLEM]
                 await self._tell_pages()
-            case {"type": "preview"} if between_takes:
-                await self._preview()
+            case {"type": "preview", **rest} if between_takes:
+                await self._preview(known_kind(rest.get("kind")))
             case {"type": "open", "take": str(take_id)} if between_takes:
                 await self._open(take_id)
             case {"type": "behind", "captured": int(captured)} if greeted:
@@ -110,15 +120,21 @@ class AgentSocket(Socket):
                 take.set(awaits_frames=False)
                 lifecycle.analyse_what_arrived(take)
 
-    async def _preview(self) -> None:
+    async def _preview(self, kind: str) -> None:
         try:
-            self._stream, self._stream_problem = await in_thread(self._new_preview), None
+            self._stream, self._stream_problem = await in_thread(self._new_preview, kind), None
         except InputError as error:
             self._stream, self._stream_problem = None, str(error)
         await self._tell_pages()
 
-    def _new_preview(self) -> Preview:
-        return Preview(Student.objects.filter(pk=self._student_id).first() if self._student_id else None)
+    def _new_preview(self, kind: str) -> Preview:
+        page = self._newest_page
+        return Preview(kind, page and Student.objects.filter(pk=page.student_id).first())
+
+    @property
+    def _newest_page(self) -> _Lease | None:
+        """The set-up check is for its kind of practice and its student, whose taught view it knows."""
+        return next(reversed(self._leases.values()), None)
 
     async def _open(self, take_id: str) -> None:
         self._stream = self._take = None
@@ -158,9 +174,11 @@ class AgentSocket(Socket):
             else:
                 self._stream, self._stream_problem = None, f"the camera's frames cannot be read: {error}"
                 await self._tell_pages()
-        if view:
-            message = {"type": "view", "data": view.data, "has_cue": view.has_cue}
+        if view and (stream := self._stream):
+            message = {"type": "view", "kind": stream.kind, "data": view.data, "has_cue": view.has_cue}
             await self.channel_layer.group_send(pages_group(self.device.pk), message)
+            if view.followed and stream.student:
+                await self.tell_followers(stream.student.pk, view.followed)
         await self.say("ack")
 
     async def _finish(self, problem: str | None, *, whole: bool = True) -> None:
@@ -173,25 +191,28 @@ class AgentSocket(Socket):
     # From the pages, through the channel layer
 
     async def watch(self, message: Message) -> None:
-        # The set-up check is for the student of the newest page, as it knows the view that they taught.
-        if message["on"] and message["page"] not in self._leases:
-            self._student_id = message["student"]
-            if isinstance(self._stream, Preview):
-                await self._preview()
-        self._leases[message["page"]] = time.monotonic() + (WATCH_LASTS_S if message["on"] else 0)
+        until_s = time.monotonic() + (WATCH_LASTS_S if message["on"] else 0)
+        self._leases[message["page"]] = _Lease(until_s, message.get("student"), message["kind"])
         await self.review(message)
         await self._tell_pages()
 
     async def review(self, _: Message) -> None:
         now_s = time.monotonic()
-        self._leases = {page: until_s for page, until_s in self._leases.items() if until_s > now_s}
+        self._leases = {page: lease for page, lease in self._leases.items() if lease.until_s > now_s}
         if self._leases:
             self._watched_at_s = now_s
         elif self._take and now_s - self._watched_at_s > UNWATCHED_TAKE_S:
             await self.say("stop")
-        if bool(self._leases) != self._camera_on:
-            self._camera_on = bool(self._leases)
-            await self.say("watch", on=self._camera_on)
+        page, stream = self._newest_page, self._stream
+        if (kind := page.kind if page else None) != self._watched_for:
+            self._watched_for = kind
+            await self.say("watch", on=kind is not None, kind=kind)
+        if (
+            page
+            and isinstance(stream, Preview)
+            and page.student_id != (stream.student and str(stream.student.pk))
+        ):
+            await self._preview(stream.kind)
 
     async def start(self, message: Message) -> None:
         if self._greeted and self._take is None:
@@ -204,7 +225,7 @@ class AgentSocket(Socket):
                 simulated=self.device.simulated,
                 awaits_frames=True,
             )
-            await self.say("record", take=str(self._take.pk))
+            await self.say("record", take=str(self._take.pk), kind=self._take.kind)
             await self._tell_pages()
 
     async def stop(self, _: Message) -> None:
@@ -224,6 +245,7 @@ class AgentSocket(Socket):
             "simulated": self.device.simulated,
             "problem": self._camera_problem or self._stream_problem,
             "take": self._take and str(self._take.pk),
+            "kind": self._take.kind if self._take else self._watched_for,
         }
         await self.channel_layer.group_send(pages_group(self.device.pk), {"type": "camera", "status": status})
 

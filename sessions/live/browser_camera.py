@@ -4,7 +4,8 @@ import math
 from dataclasses import replace
 
 from sessions.analysis import warm_up
-from sessions.live.streams import Preview, Stream, TakeStream
+from sessions.kinds import DEFAULT_KIND
+from sessions.live.streams import Preview, Stream, TakeStream, View
 from sessions.models import Take
 from students.models import Student
 from vision.capture.capturer import Packer
@@ -25,10 +26,10 @@ class BrowserCamera:
     and the hands that were found before it are not lost.
     """
 
-    def __init__(self, student: Student) -> None:
+    def __init__(self, student: Student, kind: str = DEFAULT_KIND) -> None:
         warm_up()
-        self._trim = loaded(ANALYSES["posture"].trimmer())
-        self._stream: Stream = Preview(student)
+        self._trim = loaded(ANALYSES[kind].trimmer())
+        self._stream: Stream = Preview(kind, student)
         self._packer = Packer(self._trim)
         self._size: tuple[int, int] | None = None
         self._time_s = -math.inf
@@ -37,18 +38,17 @@ class BrowserCamera:
     def take_s(self) -> float:
         return self._packer.time_s
 
-    def receive(self, packet: bytes) -> str | None:
-        """The packet's reading as JSON. InputError if it is malformed."""
+    def receive(self, packet: bytes) -> View | None:
+        """InputError if the packet is malformed."""
         frame = self._trim(self._checked(packet))
         if isinstance(self._stream, Preview) and isinstance(frame, ColourFrame):
             # Nobody will look at it: the page has its own.
             frame = replace(frame, picture=None)
-        view = self._stream.receive(self._packer.pack(frame), shown=True)
-        return view.reading if view else None
+        return self._stream.receive(self._packer.pack(frame), shown=True)
 
     def _checked(self, packet: bytes) -> ColourFrame:
         frame, jpeg = decode(packet, colour=False), colour_jpeg(packet)
-        if not isinstance(frame, ColourFrame) or frame.trimmed or frame.landmarks or not jpeg:
+        if not isinstance(frame, ColourFrame) or frame.trimmed or frame.landmarks or frame.pose or not jpeg:
             raise InputError("a page may send nothing but pictures")
         if not all(side in SIDES_PX for side in frame.size):
             raise InputError(f"a picture must be {SIDES_PX[0]} to {SIDES_PX[-1]} pixels a side")

@@ -74,18 +74,21 @@ class BrowserSocket(Socket):
 
     async def _packet(self, packet: bytes) -> None:
         self._heard_at_s = time.monotonic()
-        reading = None
+        view = None
         try:
             if self._camera:
-                reading = await in_thread(self._camera.receive, packet)
+                view = await in_thread(self._camera.receive, packet)
         except InputError as error:
             self._problem = f"the camera's pictures cannot be read: {error}"
             await self._stop(f"a frame could not be read, as {error}", [], for_good=True)
-        await self.send(f'{{"type":"answer","reading":{reading or "null"}}}')
+        await self.send(f'{{"type":"answer","reading":{view.reading if view else "null"}}}')
+        if view and view.followed:
+            await self.tell_followers(self._student.pk, view.followed)
 
     async def _start(self, choices: dict[object, object]) -> None:
         if self._camera and not self._take and await self._may_record():
-            self._take = await in_thread(begin_take, self._student.pk, choices, made_by=self.scope["user"])
+            chosen = choices | {"kind": self.kind}
+            self._take = await in_thread(begin_take, self._student.pk, chosen, made_by=self.scope["user"])
             await in_thread(self._camera.record, self._take)
         await self._tell_page()
 
@@ -131,7 +134,7 @@ class BrowserSocket(Socket):
                 self._problem = _BUSY
             else:
                 self._cameras.add(self)
-                self._camera = await in_thread(BrowserCamera, self._student)
+                self._camera = await in_thread(BrowserCamera, self._student, self.kind)
         except CamitError as error:
             self._cameras.discard(self)
             self._problem = str(error)

@@ -21,10 +21,11 @@ from sessions.live.socket import (
 from sessions.live.starting import describe_take
 from sessions.models import Take, TakeQuerySet
 from students.models import Device, Student, User
+from students.passages import chosen_passages
 
 WINDOW_VIEWS = 6
 """A page that is further behind than this misses pictures, though never a cue."""
-_OFFLINE = {"online": False, "problem": None, "take": None}
+_OFFLINE = {"online": False, "problem": None, "take": None, "kind": None}
 
 
 class PageSocket(Socket):
@@ -69,7 +70,8 @@ class PageSocket(Socket):
                 self._unanswered = max(0, self._unanswered - 1)
             case {"type": "start", **rest} if await self._may_watch():
                 choices = {"assignment": str(rest.get("assignment")), "guided": rest.get("guided") is True}
-                await self._tell_agent("start", student=str(self._student_id), **choices)
+                passage = next(iter(chosen_passages(rest.get("passage"))), None)
+                await self._tell_agent("start", student=str(self._student_id), passage=passage, **choices)
             case "stop":
                 await in_thread(self._note_stop)
                 await self._tell_agent("stop")
@@ -85,7 +87,12 @@ class PageSocket(Socket):
     # From the agent's socket, through the channel layer
 
     async def view(self, message: Message) -> None:
-        if self._admitted and (self._unanswered < WINDOW_VIEWS or message["has_cue"]):
+        # Another page may have set the camera to another kind of practice.
+        if (
+            self._admitted
+            and message["kind"] == self.kind
+            and (self._unanswered < WINDOW_VIEWS or message["has_cue"])
+        ):
             self._unanswered += 1
             await self.send(bytes_data=message["data"])
 
@@ -129,5 +136,6 @@ class PageSocket(Socket):
             device=self._device_id, state=Take.State.RECORDING
         )
 
-    async def _tell_agent(self, kind: str, **fields: object) -> None:
-        await self.channel_layer.group_send(agent_group(self._device_id), {"type": kind, **fields})
+    async def _tell_agent(self, word: str, **fields: object) -> None:
+        message = {"type": word, "kind": self.kind, **fields}
+        await self.channel_layer.group_send(agent_group(self._device_id), message)

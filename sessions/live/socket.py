@@ -15,7 +15,9 @@ from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.layers import get_channel_layer
 from django.contrib.sessions.backends.db import SessionStore
+from django.http import QueryDict
 
+from sessions.kinds import known_kind
 from students.models import User
 
 log = logging.getLogger(__name__)
@@ -40,6 +42,10 @@ def agent_group(device_id: UUID) -> str:
 
 def pages_group(device_id: UUID) -> str:
     return f"pages.{device_id}"
+
+
+def followers_group(student_id: UUID) -> str:
+    return f"followers.{student_id}"
 
 
 def dismiss_agent(device_id: UUID) -> None:
@@ -111,6 +117,14 @@ class Socket(AsyncWebsocketConsumer):
     def header(self, name: bytes) -> str:
         return dict(self.scope["headers"]).get(name, b"").decode("latin-1")
 
+    @property
+    def kind(self) -> str:
+        """Of practice, which a live page gives as `?kind=`."""
+        return known_kind(QueryDict(self.scope.get("query_string", b"")).get("kind"))
+
+    async def tell_followers(self, student_id: UUID, values: Message) -> None:
+        await self.channel_layer.group_send(followers_group(student_id), {"type": "beat", "values": values})
+
     def is_from_own_page(self) -> bool:
         # The same port too: another program on this computer may serve pages, and cookies know no ports.
         return urlsplit(self.header(b"origin")).netloc == self.header(b"host")
@@ -120,5 +134,5 @@ class Socket(AsyncWebsocketConsumer):
         user = await get_user({"session": SessionStore(self.scope["session"].session_key)})
         return user if user.is_authenticated else None
 
-    async def say(self, kind: str, **fields: object) -> None:
-        await self.send(json.dumps({"type": kind, **fields}))
+    async def say(self, word: str, **fields: object) -> None:
+        await self.send(json.dumps({"type": word, **fields}))

@@ -10,7 +10,9 @@ from filelock import FileLock
 
 from sessions import lifecycle
 from sessions.analysis import Analysis, Watching
+from sessions.kinds import KINDS
 from sessions.models import Take
+from sessions.readings import brief
 from students.models import Student
 from vision.capture.protocol import MAX_TAKE_S
 from vision.errors import InputError
@@ -18,9 +20,11 @@ from vision.frame import Frame
 from vision.io.packets import colour_jpeg, decode
 from vision.io.picture import jpeg, picture
 from vision.io.recording import RecordingWriter
+from vision.results import Reading, Value
 
 MAX_FPS = 120
 _HOLD_COLOUR_S = 1.0
+_REPEAT_S = 1.0
 _PREVIEW_FRAMES = 10_000
 _SHOWN_ONE_IN = 5
 _FAR_BEHIND_FRAMES = 90
@@ -35,6 +39,8 @@ class View:
     jpeg: bytes
     """Empty if the page is to hold its last picture."""
     has_cue: bool
+    followed: dict[str, Value] | None
+    """What an ensemble may see of it, if it is time to tell them."""
 
     @property
     def data(self) -> bytes:
@@ -45,9 +51,10 @@ class View:
 class Stream(ABC):
     """One unbroken run of trimmed packets."""
 
-    def __init__(self, watching: Watching | None) -> None:
-        self._watching = watching
-        self._time_s = self._colour_s = -math.inf
+    def __init__(self, kind: str, student: Student | None, watching: Watching | None) -> None:
+        self.kind, self.student, self._watching = kind, student, watching
+        self._time_s = self._colour_s = self._followed_s = -math.inf
+        self._followed: dict[str, Value] = {}
 
     @abstractmethod
     def receive(self, packet: bytes, shown: bool) -> View | None:
@@ -63,10 +70,19 @@ class Stream(ABC):
     def _analysed(self, frame: Frame, packet: bytes, shown: bool, skippable: bool = False) -> View | None:
         if self._watching is None:
             return None
-        description, has_cue = self._watching.feed(frame)
+        description, reading = self._watching.feed(frame)
+        has_cue = reading.cue is not None
         if not shown or (skippable and not has_cue):
             return None
-        return View(description, self._jpeg(frame, packet), has_cue)
+        return View(description, self._jpeg(frame, packet), has_cue, self._news_for_followers(reading))
+
+    def _news_for_followers(self, reading: Reading) -> dict[str, Value] | None:
+        """At once when it changes, and now and then besides, for those who have only just come."""
+        followed = {name: brief(reading.values.get(name)) for name in KINDS[self.kind].followed}
+        if not followed or (followed == self._followed and reading.time_s - self._followed_s < _REPEAT_S):
+            return None
+        self._followed, self._followed_s = followed, reading.time_s
+        return followed
 
     def _jpeg(self, frame: Frame, packet: bytes) -> bytes:
         if colour := colour_jpeg(packet):
@@ -79,9 +95,8 @@ class Stream(ABC):
 class Preview(Stream):
     """The set-up check: frames are analysed as the student's, and shown. Nothing is stored."""
 
-    def __init__(self, student: Student | None) -> None:
-        super().__init__(Watching("posture", student))
-        self.student = student
+    def __init__(self, kind: str, student: Student | None) -> None:
+        super().__init__(kind, student, Watching(kind, student))
         self._count = 0
 
     def receive(self, packet: bytes, shown: bool) -> View | None:
@@ -89,7 +104,7 @@ class Preview(Stream):
         self._count += 1
         # An analyser keeps a row for every frame, and a page may be left open all week.
         if self._count % _PREVIEW_FRAMES == 0:
-            self._watching = Watching("posture", self.student)
+            self._watching = Watching(self.kind, self.student)
         return self._analysed(frame, packet, shown)
 
 
@@ -106,12 +121,12 @@ class TakeStream(Stream):
             # The socket that this one replaces may still be writing.
             files.enter_context(FileLock(take.folder / "writing.lock", timeout=20, thread_local=False))
             self._writer = files.enter_context(RecordingWriter(take.recording_path))
-            super().__init__(None)
+            super().__init__(take.kind, take.student, None)
             # With a bad model the take is still recorded, and its run will give the reason.
             with suppress(InputError):
                 # An analyser that missed the start can give cues, but not the score.
                 self._watching = (
-                    Watching(take.kind, take.student, cues=not take.guided) if self.count else Analysis(take)
+                    Watching(take.kind, take.student, not take.guided) if self.count else Analysis(take)
                 )
             self._files = files.pop_all()
 

@@ -1,10 +1,11 @@
-"""Personal bests, and a take against those before it. Only scores from the same model are compared."""
+"""Personal bests, and a take against those before it. Only scores of one kind and model are compared."""
 
 from dataclasses import dataclass
 from itertools import groupby
 
 from django.db.models import Max, Subquery, Sum
 
+from sessions.kinds import KINDS
 from sessions.models import Take
 from sessions.progress.counting import SCORER, practised, scored
 from students.models import Student
@@ -12,8 +13,8 @@ from students.models import Student
 
 @dataclass(frozen=True)
 class Bests:
-    take: Take | None
-    """The first with the highest score."""
+    takes: dict[str, Take]
+    """For each kind that has scores, the first with the highest."""
     streak_days: int
     day_s: float
     """The most time played in one day."""
@@ -29,24 +30,30 @@ class Comparison:
 
 
 def bests(student: Student) -> Bests:
-    takes = scored().filter(student=student)
-    alike = takes.alias(scorer=SCORER).filter(scorer=Subquery(takes.values(latest=SCORER)[:1]))
     days = practised().filter(student=student).values_list("day_number").annotate(Sum("duration_s"))
     day_s = dict(days.order_by("day_number"))
     # Along a run of consecutive days, the day less its place in the list stays the same.
     runs = groupby(day - place for place, day in enumerate(day_s))
     return Bests(
-        alike.order_by("-score", "started_at").first(),
+        {kind: take for kind in KINDS if (take := _best(student, kind))},
         max((len(list(run)) for _, run in runs), default=0),
         max(day_s.values(), default=0),
     )
+
+
+def _best(student: Student, kind: str) -> Take | None:
+    takes = scored().filter(student=student, kind=kind)
+    alike = takes.alias(scorer=SCORER).filter(scorer=Subquery(takes.values(latest=SCORER)[:1]))
+    return alike.order_by("-score", "started_at").first()
 
 
 def compare(take: Take) -> Comparison | None:
     """None for a take whose score does not count."""
     if take.guided or take.score is None:
         return None
-    earlier = scored().filter(student=take.student_id, camera=take.camera, started_at__lt=take.started_at)
+    earlier = scored().filter(
+        student=take.student_id, kind=take.kind, camera=take.camera, started_at__lt=take.started_at
+    )
     same_exercise = (
         take.assignment and earlier.filter(assignment__exercise=take.assignment.exercise_id).first()
     )

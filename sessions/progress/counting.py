@@ -4,10 +4,11 @@ from django.db.models import Value
 from django.db.models.functions import Concat
 from django.utils import timezone
 
+from sessions.kinds import KINDS
 from sessions.models import Take, TakeQuerySet
 
-SCORER = Concat("model_name", Value(" "), "scoring_key")
-"""Two scores can be compared if this is the same: the model, and which postures counted as faults."""
+SCORER = Concat("kind", Value(" "), "model_name", Value(" "), "scoring_key")
+"""Two scores can be compared if this is the same: the kind, the model, and what counted as faults."""
 
 
 def today_number() -> int:
@@ -17,7 +18,7 @@ def today_number() -> int:
 
 def practised() -> TakeQuerySet:
     """Those that count towards minutes and streaks."""
-    return Take.objects.filter(state=Take.State.DONE)
+    return Take.objects.filter(state=Take.State.DONE, kind__in=list(KINDS))
 
 
 def scored() -> TakeQuerySet:

@@ -12,6 +12,7 @@ from uuid import UUID
 from django.db.models.fields.json import KeyTransform
 
 from sessions.categories import Categories, Posture, categories_for
+from sessions.kinds import DEFAULT_KIND
 from sessions.progress.counting import SCORER, practised, today_number
 from students.models import Student
 from vision.posture.sight import SIDES
@@ -44,9 +45,12 @@ class ExerciseTotal:
 
 
 class History:
-    def __init__(self, student: Student, days: int | None, exercise_id: int | None = None) -> None:
-        """Of the last `days` days, or of all time."""
-        takes: Any = practised().filter(student=student).order_by("started_at")
+    def __init__(
+        self, student: Student, days: int | None, exercise_id: int | None = None, kind: str = DEFAULT_KIND
+    ) -> None:
+        """Of one kind of practice, in the last `days` days or in all time."""
+        self.kind = kind
+        takes: Any = practised().filter(student=student, kind=kind).order_by("started_at")
         today = today_number()
         if days:
             takes = takes.filter(day_number__gt=today - days)

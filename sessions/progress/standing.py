@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from django.db.models import Count, Exists, F, OuterRef, Subquery, Sum
+from django.db.models.functions import Coalesce
 
+from sessions.kinds import DEFAULT_KIND
 from sessions.progress.counting import SCORER, practised, scored, today_number, unseen
 from students.models import Student, StudentQuerySet
 
@@ -41,6 +43,8 @@ class Standing:
     """Not a student, but where a teacher keeps their own takes."""
     simulated: bool
     """The student is, or their latest take."""
+    kind: str
+    """Of the latest score, or else of the latest take. Score, trend and main fault are of this kind alone."""
     week_s: list[float] = field(default_factory=lambda: [0.0] * WEEK_DAYS)
     """Time played on each of the last seven days, today last."""
     score: float | None = None
@@ -88,13 +92,15 @@ def standings(students: StudentQuerySet) -> list[Standing]:
     own = practised().filter(student=OuterRef("pk")).order_by("-day_number").values("day_number")
     day_before = practised().filter(student=OuterRef("student"), day_number=OuterRef("day_number") - 1)
     waiting = unseen().filter(student=OuterRef("pk")).order_by().values("student").annotate(count=Count("*"))
+    own_scored = scored().filter(student=OuterRef("pk"))
     listed = students.annotate(
         owner=F("own_playing"),
         last_simulated=Subquery(own.values("simulated")[:1]),
         last_day=Subquery(own[:1]),
         streak_began=Subquery(own.filter(~Exists(day_before))[:1]),
         unseen_takes=Subquery(waiting.values("count")),
-        latest_model=Subquery(scored().filter(student=OuterRef("pk")).values(scorer=SCORER)[:1]),
+        latest_model=Subquery(own_scored.values(scorer=SCORER)[:1]),
+        kind=Coalesce(Subquery(own_scored.values("kind")[:1]), Subquery(own.values("kind")[:1])),
     )
     found, models = {}, {}
     for student in listed:
@@ -108,6 +114,7 @@ def standings(students: StudentQuerySet) -> list[Standing]:
             student.unseen_takes or 0,
             bool(student.owner),
             student.simulated or bool(student.last_simulated),
+            student.kind or DEFAULT_KIND,
         )
         models[student.pk] = student.latest_model
     week = practised().filter(student__in=students, day_number__range=(today - WEEK_DAYS + 1, today))

@@ -9,8 +9,8 @@ from django.db import transaction
 from numpy.typing import NDArray
 
 from sessions import lifecycle
-from sessions.categories import Categories, categories_for
 from sessions.claim import Claim
+from sessions.kinds import KINDS
 from sessions.models import Run, Take
 from sessions.readings import read_readings
 from sessions.replay.sound import sound_of
@@ -33,7 +33,6 @@ _COLOURS = {
     "grey": (169, 173, 194),
     "red": (255, 156, 148),
 }
-_NOT_JUDGED = {"moving": "Moving", "off_keys": "Off the keys", "unseen": "Not seen"}
 
 
 def latest_run(take: Take) -> Run | None:
@@ -77,15 +76,13 @@ def make_film(claim: Claim) -> None:
 
 def _shows(take: Take) -> list[Any]:
     """What a film is made from, besides the take's results."""
-    looks = [
-        [each.name, each.colour, each.merged_into] for each in categories_for(take.student).defined.values()
-    ]
+    looks = KINDS[take.kind].legend(take).made_from
     return [take.replay_name, list(take.comments.values_list("pk", flat=True)), looks]
 
 
 def _pictures(claim: Claim) -> Iterator[tuple[float, NDArray]]:
     take = claim.take
-    results, categories = take.folder / take.results_name, categories_for(take.student)
+    results, legend = take.folder / take.results_name, KINDS[take.kind].legend(take)
     comments, size = list(take.comments.all()), None
     # The replay has one picture for each reading, and is far quicker to read than the recording.
     pairs = zip(read_video(results / take.replay_name), read_readings(results), strict=False)
@@ -98,26 +95,13 @@ def _pictures(claim: Claim) -> Iterator[tuple[float, NDArray]]:
         notes = Notes(
             reading["size"] if all(reading["size"]) else picture.size,
             reading["turn"],
-            [(mark["points"], _colour(categories, mark["label"])) for mark in reading["marks"]],
-            _verdicts(categories, reading["values"]),
+            [(mark["points"], _colour(legend.colour(mark["label"]))) for mark in reading["marks"]],
+            [(words, _colour(colour)) for words, colour in legend.captions(reading["values"])],
             f"{int(time_s // 60)}:{int(time_s % 60):02} {words}",
         )
         size = size or annotated_size(*picture.size, notes.turn)
         yield time_s, annotate(picture.rgb(), notes, size)
 
 
-def _verdicts(categories: Categories, values: dict[str, Any]) -> list[tuple[str, Colour]]:
-    captions = []
-    for side in ("left", "right"):
-        label = values.get(f"{side}_posture")
-        name = (
-            categories[label].name
-            if label
-            else _NOT_JUDGED.get(values.get(f"{side}_state", ""), "Not judged")
-        )
-        captions.append((f"{side.capitalize()}: {name}", _colour(categories, label)))
-    return captions
-
-
-def _colour(categories: Categories, label: str | None) -> Colour:
-    return _COLOURS[categories[label].colour] if label else WHITE
+def _colour(name: str | None) -> Colour:
+    return _COLOURS[name] if name else WHITE

@@ -26,7 +26,10 @@ MAX_ALONE_S = 10 * 60
 
 
 class Agent:
-    def __init__(self, pairing: Pairing, feed: Feed, new_trimmer: Callable[[], Trimmer], spool: Path) -> None:
+    def __init__(
+        self, pairing: Pairing, feed: Feed, new_trimmer: Callable[[str], Trimmer], spool: Path
+    ) -> None:
+        """`new_trimmer` is given the kind of analysis that the site asks for."""
         self._pairing, self._spool = pairing, Spool(spool)
         self._news, self._leaving = threading.Event(), threading.Event()
         self._capturer = Capturer(feed, new_trimmer, self._news)

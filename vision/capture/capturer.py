@@ -20,6 +20,9 @@ log = logging.getLogger(__name__)
 _RETRY_S = 2.0
 _REWIND_S = 0.1
 
+_Order = tuple[SpooledTake | None, str]
+"""The take to fill, or none for the set-up check, and the kind of analysis."""
+
 
 class Packer:
     """One unbroken stream of packets, timed from its first frame."""
@@ -44,50 +47,53 @@ class Capturer:
     A take's packets go to the spool, so none is dropped. Those of the set-up check wait in a queue of two.
     """
 
-    def __init__(self, feed: Feed, new_trimmer: Callable[[], Trimmer], news: threading.Event) -> None:
+    def __init__(self, feed: Feed, new_trimmer: Callable[[str], Trimmer], news: threading.Event) -> None:
         self.feed = feed
-        self.previews: deque[tuple[Packer, bytes]] = deque(maxlen=2)
+        self.previews: deque[tuple[str, Packer, bytes]] = deque(maxlen=2)
         self.dropped = 0
         """Frames of the set-up check that the site was too slow for."""
         self.problem: str | None = None
-        self.take: SpooledTake | None = None
         self._new_trimmer, self._news = new_trimmer, news
-        self._watched = False
+        self._watched_for: str | None = None
+        self._recording: tuple[SpooledTake, str] | None = None
         self._orders, self._closed = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="capture", daemon=True)
         self._thread.start()
 
-    def watch(self, on: bool) -> None:
-        self._watched = on
+    def watch(self, kind: str | None) -> None:
+        """The kind of analysis to trim the set-up check for, or None if no page is watching."""
+        self._watched_for = kind
         self._orders.set()
 
-    def record(self, take: SpooledTake) -> None:
+    def record(self, take: SpooledTake, kind: str) -> None:
         self.stop()
-        self.take = take
+        self._recording = take, kind
         self._orders.set()
 
     def stop(self, problem: str | None = None) -> None:
-        if take := self.take:
-            take.end(problem)
+        if recording := self._recording:
+            recording[0].end(problem)
 
     def close(self) -> None:
         self.stop()
         self._closed.set()
-        self.watch(False)
+        self.watch(None)
         self._thread.join(_RETRY_S)
 
-    def _running_take(self) -> SpooledTake | None:
-        take = self.take
-        return take if take and not take.ended else None
+    def _wanted(self) -> _Order | None:
+        recording, kind = self._recording, self._watched_for
+        if recording and not recording[0].ended:
+            return recording
+        return (None, kind) if kind else None
 
     def _run(self) -> None:
         while not self._closed.is_set():
-            if not (self._watched or self._running_take()):
+            if not (order := self._wanted()):
                 self._orders.wait()
                 self._orders.clear()
                 continue
             try:
-                self._capture()
+                self._capture(order)
             except Exception as error:
                 # Whatever went wrong, the page must be told, and what was captured must be delivered.
                 if str(error) != self.problem:
@@ -97,30 +103,29 @@ class Capturer:
                 self._news.set()
                 self._closed.wait(_RETRY_S)
 
-    def _capture(self) -> None:
-        take, packer = self._running_take(), Packer(self._new_trimmer())
-        with closing(self.feed.frames()) as frames:
+    def _capture(self, order: _Order) -> None:
+        take, kind = order
+        packer = Packer(self._new_trimmer(kind))
+        with closing(self.feed.by_kind.get(kind, self.feed).frames()) as frames:
             for frame in frames:
                 self.problem = None
-                wanted = self._running_take()
-                if not (wanted or self._watched):
-                    return
-                if wanted is not take:
-                    if self.feed.rewinds:
+                if (wanted := self._wanted()) != (take, kind):
+                    if wanted is None or self.feed.rewinds:
                         return
                     # A camera stays open across Start and Stop: opening one takes a second or so.
-                    take, packer = wanted, Packer(self._new_trimmer())
-                self._keep(packer, packer.pack(frame), take)
+                    take, kind = wanted
+                    packer = Packer(self._new_trimmer(kind))
+                self._keep(kind, packer, packer.pack(frame), take)
                 self._news.set()
         if take:
             take.end()
             self._news.set()
         self._closed.wait(_REWIND_S)
 
-    def _keep(self, packer: Packer, packet: bytes, take: SpooledTake | None) -> None:
+    def _keep(self, kind: str, packer: Packer, packet: bytes, take: SpooledTake | None) -> None:
         if take is None:
             self.dropped += len(self.previews) == self.previews.maxlen
-            self.previews.append((packer, packet))
+            self.previews.append((kind, packer, packet))
         elif packer.time_s > MAX_TAKE_S:
             take.end(f"a take lasts {MAX_TAKE_S // 3600} hours at most")
         else:

@@ -1,8 +1,8 @@
 """Where an agent's frames come from: a camera, or a recording played as one."""
 
 import time
-from collections.abc import Callable, Generator, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterable, Mapping
+from dataclasses import dataclass, field
 
 from vision.frame import Frame
 
@@ -14,6 +14,8 @@ class Feed:
     rewinds: bool = False
     """Whether a take starts it again from the beginning, and ends when it does."""
     simulated: bool = False
+    by_kind: Mapping[str, "Feed"] = field(default_factory=dict)
+    """What a simulation shows instead, for other kinds of analysis."""
 
 
 def played(recording: Callable[[], Iterable[Frame]], *, simulated: bool = False) -> Feed:

@@ -54,7 +54,7 @@ class Link:
                     self._obey(json.loads(message))
         finally:
             self._stop_reading()
-            self._capturer.watch(False)
+            self._capturer.watch(None)
 
     def _listen(self) -> None:
         with suppress(ConnectionClosed):
@@ -64,17 +64,17 @@ class Link:
         self._inbox.append(None)
         self._news.set()
 
-    def _say(self, kind: str, **fields: object) -> None:
-        self._socket.send(json.dumps({"type": kind, **fields}))
+    def _say(self, word: str, **fields: object) -> None:
+        self._socket.send(json.dumps({"type": word, **fields}))
 
     def _obey(self, message: dict[str, Any]) -> None:
         match message, self._open:
             case {"type": "ack"}, _:
                 self._unanswered -= 1
-            case {"type": "watch", "on": on}, _:
-                self._capturer.watch(on)
-            case {"type": "record", "take": take_id}, _:
-                self._capturer.record(self._spool.begin(take_id))
+            case {"type": "watch", "kind": kind}, _:
+                self._capturer.watch(kind)
+            case {"type": "record", "take": take_id, "kind": kind}, _:
+                self._capturer.record(self._spool.begin(take_id), kind)
             case {"type": "stop"}, _:
                 self._capturer.stop()
             case {"type": "opened", "count": count, "stop": stop}, SpooledTake() as take:
@@ -104,10 +104,10 @@ class Link:
 
     def _send_previews(self) -> None:
         while self._capturer.previews and self._unanswered < WINDOW_PACKETS:
-            packer, packet = self._capturer.previews.popleft()
+            kind, packer, packet = self._capturer.previews.popleft()
             if packer is not self._open:
                 self._open = packer
-                self._say("preview")
+                self._say("preview", kind=kind)
             self._send(packet)
 
     def _send_take(self, take: SpooledTake) -> None:

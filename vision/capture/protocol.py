@@ -1,6 +1,6 @@
 """What an agent and a site agree on. docs/architecture.md lists the messages."""
 
-VERSION = 1
+VERSION = 2
 PAIR_PATH = "agent/pair"
 SOCKET_PATH = "agent/socket"
 

@@ -4,7 +4,7 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Generator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
@@ -73,15 +73,18 @@ def loaded(trim: Trimmer) -> Trimmer:
     return trim
 
 
-def always_loaded(new_trimmer: Callable[[], Trimmer]) -> Callable[[], Trimmer]:
-    """Keeps one trimmer in hand, so that the first frames of a take are not lost to loading models."""
+def always_loaded(new_trimmer: Callable[[str], Trimmer], first_kind: str) -> Callable[[str], Trimmer]:
+    """Keeps in hand a trimmer of each kind used, so that a take loses no frames to loading models."""
     pool = ThreadPoolExecutor(1, "spare-trimmer")
-    first = loaded(new_trimmer())
-    spare = pool.submit(lambda: first)
 
-    def next_trimmer() -> Trimmer:
-        nonlocal spare
-        ready, spare = spare, pool.submit(lambda: loaded(new_trimmer()))
+    def load(kind: str) -> Future[Trimmer]:
+        return pool.submit(lambda: loaded(new_trimmer(kind)))
+
+    spares = {first_kind: load(first_kind)}
+    spares[first_kind].result()
+
+    def next_trimmer(kind: str) -> Trimmer:
+        ready, spares[kind] = spares.get(kind) or load(kind), load(kind)
         return ready.result()
 
     return next_trimmer

@@ -35,7 +35,9 @@ def test_a_taught_student_gets_cues_a_score_and_word_that_the_camera_has_moved(
     api.train([api.examples(frames, labels)], settings.POSTURE_MODEL)
 
     def show(camera, pictures):
-        return [json.loads(camera.receive(browser_packet(n / FPS, rgb))) for n, rgb in enumerate(pictures)]
+        return [
+            json.loads(camera.receive(browser_packet(n / FPS, rgb)).reading) for n, rgb in enumerate(pictures)
+        ]
 
     student = cast.amara.student
     assert show(BrowserCamera(student), played(two_hands, 2))[-1]["values"]["setup"] == "other_view"

@@ -65,7 +65,7 @@ def test_a_guided_take_counts_as_practice_and_for_no_score(cast, amara):
     latest = add_take(amara, 0, 70)
     found, history = standing(amara), History(amara, None)
     assert (found.total_s, found.score, found.trend) == (240, 70, 10)
-    assert bests(amara).take == latest
+    assert bests(amara).takes == {"posture": latest}
     assert compare(guided) is None
     assert (compare(latest).last, compare(latest).change, compare(latest).is_best) == (first, 10, True)
     assert not goals_today(Assignment.objects.all())[0].met
@@ -80,7 +80,7 @@ def test_scores_that_were_judged_differently_are_never_compared(amara, change):
     history = History(amara, None)
     assert standing(amara).trend is compare(latest).change is history.change is None
     assert not compare(latest).is_best
-    assert (bests(amara).take, history.score, history.mixed_models) == (latest, 60, True)
+    assert (bests(amara).takes["posture"], history.score, history.mixed_models) == (latest, 60, True)
 
 
 def test_last_time_means_the_same_exercise_and_kind_of_camera(cast, amara):

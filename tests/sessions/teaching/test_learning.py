@@ -108,7 +108,7 @@ def test_a_student_teaches_alone_in_a_guided_minute_and_again_when_the_camera_ha
 
 def test_a_guided_take_has_no_cues(cast):
     def cues(watching):
-        return sum(watching.feed(frame)[1] for frame in frames(["flat_hands"], 5))
+        return sum(watching.feed(frame)[1].cue is not None for frame in frames(["flat_hands"], 5))
 
     assert cues(Watching("posture", cast.amara.student)) == 1
     assert cues(Watching("posture", cast.amara.student, cues=False)) == 0

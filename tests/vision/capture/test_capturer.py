@@ -9,7 +9,7 @@ from tests.running_site import eventually
 from vision.capture.capturer import Capturer
 from vision.capture.feed import Feed
 from vision.capture.spool import Spool
-from vision.catalog import ANALYSES
+from vision.catalog import warm_trimmer
 from vision.errors import CamitError
 from vision.io.packets import decode
 from vision.io.recording import read_packets
@@ -39,7 +39,7 @@ def camera(lesson):
 
 @pytest.fixture
 def capturer(camera):
-    capturer = Capturer(Feed(camera.frames), ANALYSES["posture"].trimmer, threading.Event())
+    capturer = Capturer(Feed(camera.frames), warm_trimmer, threading.Event())
     yield capturer
     capturer.close()
 
@@ -47,12 +47,12 @@ def capturer(camera):
 def test_a_camera_stays_open_from_set_up_check_to_take_and_closes_when_nobody_watches(
     camera, capturer, tmp_path
 ):
-    capturer.watch(True)
+    capturer.watch("posture")
     eventually(lambda: capturer.dropped)
     assert len(capturer.previews) == 2
     take = Spool(tmp_path).begin(str(uuid.uuid4()))
-    capturer.record(take)
-    capturer.watch(False)
+    capturer.record(take, "posture")
+    capturer.watch(None)
     eventually(lambda: take.count >= 3)
     capturer.stop()
     eventually(lambda: not camera.is_open)
@@ -64,8 +64,8 @@ def test_a_camera_stays_open_from_set_up_check_to_take_and_closes_when_nobody_wa
 
 def test_an_unplugged_camera_ends_the_take_and_is_looked_for_again(camera, capturer, tmp_path):
     take = Spool(tmp_path).begin(str(uuid.uuid4()))
-    capturer.record(take)
-    capturer.watch(True)
+    capturer.record(take, "posture")
+    capturer.watch("posture")
     eventually(lambda: take.count)
     camera.plugged_in = False
     assert eventually(lambda: capturer.problem) == "unplugged"
