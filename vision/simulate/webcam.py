@@ -84,7 +84,7 @@ def film(
     palette = _palette(_SKINS[seed % len(_SKINS)])
     for shot in perform_in(scene, passages, fps, np.random.default_rng([5, seed, take])):
         limbs = [row for hand in shot.hands for row in (*hand.capsules, *_nails(hand))]
-        rgb = _shade(render(view, [], limbs, room), camera, palette)
+        rgb = shade(render(view, [], limbs, room), camera, palette, 600)
         joints_px = {hand.side: _project(view, np.array([hand.wrist, *hand.tips])) for hand in shot.hands}
         yield Still(shot.frame.time_s, rgb, shot.postures, joints_px)
 
@@ -106,9 +106,12 @@ def _nails(hand: Hand) -> Iterator[Row]:
             yield (*capsule(end - 6 * along, end, 0.74 * radius, 0.72 * radius, Part.OTHER)[:-1], _NAIL)
 
 
-def _shade(canvas: Canvas, camera: Camera, palette: NDArray[np.float32]) -> NDArray[np.uint8]:
-    depth_mm = np.minimum(canvas.depth_mm, 1000)
-    px_per_mm = camera.fx / 600
+def shade(
+    canvas: Canvas, camera: Camera, palette: NDArray[np.float32], distance_mm: float
+) -> NDArray[np.uint8]:
+    """RGB of a canvas whose subject is at this distance, with one colour of the palette for each part."""
+    depth_mm = np.minimum(canvas.depth_mm, distance_mm + 400)
+    px_per_mm = camera.fx / distance_mm
     # Melting the capsules into each other makes flesh of them.
     smooth = cv2.bilateralFilter(depth_mm, 7, 8, 3 * px_per_mm)
     slope_x, slope_y = (cv2.Sobel(smooth, -1, dx, 1 - dx, scale=px_per_mm / 8) for dx in (1, 0))
