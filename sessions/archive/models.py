@@ -1,4 +1,4 @@
-"""Collections, what is known of each video in them, and the regions drawn on it.
+"""Collections, and what is known of each video in them.
 
 A video is a `Take` of kind "movement". It belongs to its owner's `holds_uploads` student, who is on no
 roster, so it never counts as practice and nobody else can open it.
@@ -16,6 +16,7 @@ from sessions.models import Take
 from students.models import Student, User
 
 KIND = "movement"
+COPY_NAME = "playable.mp4"
 RESEARCH_ROLES = (User.Role.RESEARCHER, User.Role.TEACHER)
 
 
@@ -89,9 +90,8 @@ class Video(models.Model):
     copy_reason = models.CharField(max_length=200, blank=True, help_text="Empty: the original is played")
 
     # What the next run measures.
-    methods = models.JSONField(default=list, blank=True)
-    start_s = models.FloatField(default=0)
-    end_s = models.FloatField(null=True, blank=True, help_text="Empty: to the end")
+    regions = models.JSONField(default=list, blank=True, help_text="Each as `Region.as_json` gives it")
+    options = models.JSONField(default=dict, blank=True, help_text="Methods, time range, alpha, threshold")
 
     objects = VideoQuerySet.as_manager()
 
@@ -113,56 +113,12 @@ class Video(models.Model):
         return self.take.folder / self.intake_name
 
     @property
-    def results_folder(self) -> Path:
-        return self.take.folder / self.take.results_name
-
-
-class Box(models.Model):
-    """In pixels of the picture as a player shows it, on the frame that is shown at `time_s`."""
-
-    time_s = models.FloatField(default=0)
-    x = models.PositiveIntegerField()
-    y = models.PositiveIntegerField()
-    width = models.PositiveIntegerField()
-    height = models.PositiveIntegerField()
-
-    class Meta:
-        abstract = True
+    def playable_path(self) -> Path:
+        return self.intake_folder / COPY_NAME if self.copy_reason else self.take.upload_path
 
     @property
-    def box(self) -> tuple[int, int, int, int]:
-        return self.x, self.y, self.width, self.height
-
-
-class Region(Box):
-    """Its series are the columns `<name>_qom`, `<name>_flow_x` and so on."""
-
-    class Part(models.TextChoices):
-        HEAD = "head"
-        UPPER_BODY = "upper_body", "Upper body"
-        OTHER = "other"
-
-    video = models.ForeignKey(Video, on_delete=models.CASCADE, related_name="regions")
-    name = models.CharField(max_length=40)
-    part = models.CharField(max_length=16, choices=Part, default=Part.OTHER)
-
-    class Meta:
-        ordering = ["id"]
-
-    def __str__(self) -> str:
-        return self.name
-
-
-class Correction(Box):
-    """Where a region's target really is at one frame. Tracking goes on from there."""
-
-    region = models.ForeignKey(Region, on_delete=models.CASCADE, related_name="corrections")
-
-    class Meta:
-        ordering = ["time_s"]
-
-    def __str__(self) -> str:
-        return f"{self.region} at {self.time_s:.2f} s"
+    def results_folder(self) -> Path:
+        return self.take.folder / self.take.results_name
 
 
 class Tier(models.Model):
