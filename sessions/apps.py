@@ -9,5 +9,6 @@ class SessionsConfig(AppConfig):
     def ready(self) -> None:
         # These import `sessions.models`, which therefore cannot import them.
         import sessions.archive.models
+        import sessions.behaviours.models
         import sessions.replay.models
         import sessions.taught  # noqa: F401

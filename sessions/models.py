@@ -148,6 +148,8 @@ class Run(models.Model):
         MEASURE = "measure", "Measuring the movement"
         ANNOTATE = "annotate", "Drawing the regions into the video"
         ELAN = "elan", "Writing the ELAN files"
+        READ = "read", "Reading the recording"
+        SURVEY = "survey", "Looking through the recordings"
         PREPARE = "prepare", "Getting ready to learn"
         TEACH = "teach", "Learning"
         RESCORE = "rescore", "Scoring older takes again"
