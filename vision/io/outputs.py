@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from dataclasses import astuple
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,11 +24,17 @@ def write_report(report: Report, folder: Path) -> None:
         write_table(path, list(report.series), zip(*report.series.values(), strict=True))
     with replacing(folder / "spans.csv") as path:
         write_table(path, [*COLUMNS, "confidence"], map(astuple, report.spans))
-    summary = report.summary | {"version": __version__, "warnings": report.warnings}
+    write_summary(report.summary, report.warnings, folder)
+
+
+def write_summary(summary: dict[str, Any], warnings: list[str], folder: Path) -> dict[str, Any]:
+    """Gives it as it is stored."""
+    summary = summary | {"version": __version__, "warnings": warnings}
     # JSON has no NaN, so unknown becomes null.
     summary = json.loads(json.dumps(summary), parse_constant=lambda _: None)
     with replacing(folder / "summary.json") as path:
         path.write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
+    return summary
 
 
 def read_spans(path: Path) -> list[Span]:
