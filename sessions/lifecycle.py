@@ -9,22 +9,24 @@ from django.utils import timezone
 
 from sessions.kinds import KINDS
 from sessions.models import Run, Take
+from sessions.queues import queue_for
+from storage import api as storage
 from students.models import Student
+from students.turns import take_turn
 from vision.results import Report
-
-TEACHING_QUEUE = "teaching"
-"""It has a worker of its own: a teacher waits for learning, and the other worker may be busy for an hour."""
 
 
 def send(run: Run) -> None:
     """Tell a worker of a queued run. If the message is lost, the sweeper sends another."""
-    queue = TEACHING_QUEUE if run.job == Run.Job.TEACH else None
+    storage.save()
+    queue = queue_for(run)
     transaction.on_commit(lambda: current_app.send_task("camit.work", [run.pk], queue=queue), robust=True)
 
 
 @transaction.atomic
 def start_student_run(student: Student, job: str) -> None:
     """These jobs read what there is when they begin, so a queued one serves later requests too."""
+    take_turn(student.pk)
     runs = student.runs.filter(job=job)
     if not runs.filter(state=Run.State.QUEUED).exists():
         runs.exclude(state=Run.State.RUNNING).delete()
@@ -33,6 +35,7 @@ def start_student_run(student: Student, job: str) -> None:
 
 @transaction.atomic
 def start_run(take: Take, job: str) -> None:
+    take_turn(take.student_id)
     _cancel_runs(take)
     if job == Run.Job.ANALYSE:
         take.set(state=Take.State.ANALYSING)
@@ -42,18 +45,21 @@ def start_run(take: Take, job: str) -> None:
 @transaction.atomic
 def analyse_what_arrived(take: Take) -> None:
     """End a live take without its agent, which may still bring the rest."""
-    if Take.objects.select_for_update().filter(pk=take.pk, state=Take.State.RECORDING).exists():
+    take_turn(take.student_id)
+    if Take.objects.filter(pk=take.pk, state=Take.State.RECORDING).exists():
         start_run(take, Run.Job.ANALYSE)
 
 
 @transaction.atomic
 def resume_recording(take: Take) -> None:
+    take_turn(take.student_id)
     _cancel_runs(take)
     take.set(state=Take.State.RECORDING, heard_at=timezone.now())
 
 
 @transaction.atomic
 def end_for_analysis(take: Take, warnings: list[str]) -> None:
+    take_turn(take.student_id)
     take.set(awaits_frames=False, recording_warnings=warnings)
     start_run(take, Run.Job.ANALYSE)
 
@@ -61,6 +67,7 @@ def end_for_analysis(take: Take, warnings: list[str]) -> None:
 @transaction.atomic
 def end_with_results(take: Take, warnings: list[str], folder: Path, report: Report) -> None:
     """For a take that was analysed as it was played."""
+    take_turn(take.student_id)
     take.set(awaits_frames=False, recording_warnings=warnings)
     take.runs.create(job=Run.Job.ANALYSE, state=Run.State.DONE, progress=1, options=report.summary["options"])
     publish_results(take, folder, report)
@@ -69,6 +76,7 @@ def end_with_results(take: Take, warnings: list[str], folder: Path, report: Repo
 @transaction.atomic
 def publish_results(take: Take, folder: Path, report: Report, replay_name: str = "") -> None:
     """`replay_name` is for a take that is only scored again, whose replay is in the folder already."""
+    take_turn(take.student_id)
     summary, options = report.summary, report.summary["options"]
     take.set(
         state=Take.State.DONE,
@@ -83,7 +91,7 @@ def publish_results(take: Take, folder: Path, report: Report, replay_name: str =
         duration_s=summary["duration_s"],
         main_fault=summary["main_fault"] or "",
     )
-    transaction.on_commit(lambda: _remove_other_results(folder))
+    transaction.on_commit(lambda: remove_other_results(folder))
     if replay_name:
         return _cancel_runs(take)
     start_run(take, Run.Job.REPLAY)
@@ -96,7 +104,7 @@ def model_name(file_name: str | None) -> str:
     return "standard" if file_name == "default" else Path(file_name or "").stem.replace("-", " ")
 
 
-def _remove_other_results(folder: Path) -> None:
+def remove_other_results(folder: Path) -> None:
     for other in folder.parent.glob("results-*"):
         if other != folder:
             shutil.rmtree(other, ignore_errors=True)
@@ -104,21 +112,25 @@ def _remove_other_results(folder: Path) -> None:
 
 @transaction.atomic
 def fail(run: Run, error: str) -> None:
+    take_turn(run.whose)
     if run.as_claimed().update(state=Run.State.FAILED, error=error) and run.take:
         _leave_unfinished(run.take)
 
 
 @transaction.atomic
 def cancel(take: Take) -> None:
+    take_turn(take.student_id)
     _cancel_runs(take)
     _leave_unfinished(take)
 
 
 def delete(take: Take) -> None:
     """Remove the take and its files. A worker that is busy with it stops at its next heartbeat."""
-    folder = take.folder
-    take.delete()
-    shutil.rmtree(folder, ignore_errors=True)
+    take_id = take.pk
+    with transaction.atomic():
+        take_turn(take.student_id)
+        take.delete()
+        transaction.on_commit(lambda: storage.remove("takes", take_id))
 
 
 def _cancel_runs(take: Take) -> None:

@@ -17,6 +17,7 @@ from vision.io.sources import SUFFIXES
 VIDEO_SUFFIXES = (
     *(".mp4", ".mov", ".m4v", ".3gp", ".3g2", ".webm", ".mkv", ".avi", ".wmv", ".asf", ".flv", ".ogv"),
     *(".mpg", ".mpeg", ".mts", ".m2ts", ".ts", ".vob", ".mod", ".dv", ".mxf"),
+    *(".qt", ".f4v", ".divx", ".rm", ".rmvb", ".m2v", ".m2t", ".tod", ".vro", ".dif", ".mjpeg", ".y4m"),
 )
 ALL_SUFFIXES = (*VIDEO_SUFFIXES, *SUFFIXES)
 MAX_BYTES = 20 * 10**9
@@ -36,7 +37,15 @@ def must_wait(name: str) -> bool:
 
 
 @transaction.atomic
-def begin(student: Student, user: User, name: str, size: int, fingerprint: str, mirrored: bool) -> Take:
+def begin(
+    student: Student,
+    user: User,
+    name: str,
+    size: int,
+    fingerprint: str,
+    mirrored: bool = False,
+    kind: str = "posture",
+) -> Take:
     """The take for this file: a new one, or the one that an earlier try left unfinished."""
     if PurePath(name).suffix.lower() not in ALL_SUFFIXES:
         raise CamitError(
@@ -48,6 +57,7 @@ def begin(student: Student, user: User, name: str, size: int, fingerprint: str, 
     unfinished = Take.objects.filter(made_by=user, state=Take.State.UPLOADING)
     this_file = {
         "student": student,
+        "kind": kind,
         "upload_name": name,
         "upload_bytes": size,
         "upload_fingerprint": fingerprint,
@@ -93,7 +103,9 @@ def _note_progress(take: Take) -> None:
     # Asked after every request, as the site may have died between the last chunk and its run.
     take.set(heard_at=timezone.now())
     if received_bytes(take) == take.upload_bytes:
-        lifecycle.start_run(take, Run.Job.ANALYSE)
+        take.set(state=Take.State.ANALYSING)
+        # Movement is measured only once somebody has seen the picture and said where.
+        lifecycle.start_run(take, Run.Job.INTAKE if take.kind == "movement" else Run.Job.ANALYSE)
 
 
 def check_room(size: int) -> None:

@@ -6,11 +6,14 @@ from django import forms
 from django.conf import settings
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from frontend.access import explains_missing_consent
 from frontend.request import Request
 from sessions import uploads
+from sessions.archive import shelving
+from sessions.archive.models import KIND
 from sessions.models import Take
 from students.models import Student
 from vision.errors import CamitError
@@ -31,14 +34,14 @@ def upload(request: Request, student_id: str) -> HttpResponse:
         return render(request, "frontend/upload.html", context)
     form = FileForm(request.POST)
     if not form.is_valid():
-        return _refusal("The file's name or size could not be read.")
+        return refusal("The file's name or size could not be read.")
     try:
         if uploads.must_wait(form.cleaned_data["name"]):
             note = "The site is fetching its hand models. This happens only once."
             return JsonResponse({"wait": note}, status=HTTPStatus.ACCEPTED)
-        return _position(uploads.begin(student, request.user, **form.cleaned_data))
+        return position(uploads.begin(student, request.user, **form.cleaned_data))
     except CamitError as error:
-        return _refusal(str(error))
+        return refusal(str(error))
 
 
 @require_http_methods(["PUT"])
@@ -48,21 +51,24 @@ def chunk(request: Request, take_id: str, offset: int) -> HttpResponse:
     take = get_object_or_404(takes, pk=take_id)
     try:
         in_step = uploads.append(take, offset, request.body)
+        if in_step and take.kind == KIND and take.state != Take.State.UPLOADING:
+            shelving.refuse_without_picture(take)
     except Take.DoesNotExist as error:
         raise Http404 from error
     except CamitError as error:
-        return _refusal(str(error))
-    return _position(take, HTTPStatus.OK if in_step else HTTPStatus.CONFLICT)
+        return refusal(str(error))
+    return position(take, HTTPStatus.OK if in_step else HTTPStatus.CONFLICT)
 
 
-def _position(take: Take, status: int = HTTPStatus.OK) -> JsonResponse:
-    position = {
+def position(take: Take, status: int = HTTPStatus.OK) -> JsonResponse:
+    where = {
         "url": take.get_absolute_url(),
+        "take": reverse("take", args=[take.pk]),
         "offset": uploads.received_bytes(take),
         "chunk_bytes": settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
     }
-    return JsonResponse(position, status=status)
+    return JsonResponse(where, status=status)
 
 
-def _refusal(error: str) -> JsonResponse:
+def refusal(error: str) -> JsonResponse:
     return JsonResponse({"error": error}, status=HTTPStatus.BAD_REQUEST)

@@ -4,7 +4,7 @@ import { pause, setText } from "./dom.js";
 
 const box = document.getElementById("downloads");
 const [status, bar, cancel] = ["[role=status]", "progress", "#cancel-film"].map((each) => box.querySelector(each));
-const make = document.getElementById("make-film");
+const makers = box.querySelectorAll("form[data-file]");
 let busy = false;
 
 function show(text, share) {
@@ -19,7 +19,7 @@ async function ask(url, options) {
   return answer;
 }
 
-const post = (url) => ask(url, { method: "POST", body: new FormData(make) });
+const post = (url) => ask(url, { method: "POST", body: new FormData(makers[0]) });
 
 async function save(url, name) {
   const parts = [];
@@ -36,17 +36,18 @@ async function save(url, name) {
   show(`Saved as ${name}`);
 }
 
-async function makeFilm() {
-  let film = await (await post(make.action)).json();
+async function makeAndSave(make) {
+  const what = make.dataset.what ?? "video";
+  let work = await (await post(make.action)).json();
   cancel.hidden = false;
-  while (film.active) {
-    show("Making the video… You can leave this page, and fetch it later.", film.progress);
+  while (work.active) {
+    show(`Making the ${what}… You can leave this page, and fetch it later.`, work.progress);
     await pause(400);
-    film = await (await ask(make.action)).json();
+    work = await (await ask(make.action)).json();
   }
   cancel.hidden = true;
-  if (film.ready) await save(make.dataset.file, make.dataset.name);
-  else show(film.error ? `The video could not be made: ${film.error}.` : "Cancelled.");
+  if (work.ready) await save(make.dataset.file, make.dataset.name);
+  else show(work.error ? `The ${what} could not be made: ${work.error}.` : "Cancelled.");
 }
 
 async function oneAtATime(event, work) {
@@ -57,7 +58,7 @@ async function oneAtATime(event, work) {
   [busy, cancel.hidden] = [false, true];
 }
 
-make.addEventListener("submit", (event) => oneAtATime(event, makeFilm));
+for (const make of makers) make.addEventListener("submit", (event) => oneAtATime(event, () => makeAndSave(make)));
 cancel.addEventListener("click", () => post(cancel.dataset.action).catch(() => {}));
 for (const link of box.querySelectorAll("a[download]")) {
   link.addEventListener("click", (event) => oneAtATime(event, () => save(link.href, link.download)));

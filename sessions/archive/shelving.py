@@ -1,0 +1,50 @@
+"""Putting videos into a collection, and taking them out for good."""
+
+from contextlib import closing
+from pathlib import PurePath
+
+from django.db import transaction
+
+from sessions import lifecycle, uploads
+from sessions.archive.models import KIND, Collection, Video
+from sessions.models import Take
+from students.models import User
+from vision.errors import CamitError, InputError
+from vision.io.footage import read_video
+
+
+@transaction.atomic
+def begin(collection: Collection, user: User, name: str, size: int, fingerprint: str) -> Take:
+    """As `uploads.begin`. A file that the collection has already is not taken twice.
+
+    So after an interruption, all the files can simply be chosen again.
+    """
+    if PurePath(name).suffix.lower() not in uploads.VIDEO_SUFFIXES:
+        raise CamitError(
+            f"“{name}” is not a video. Choose files such as .mp4, .mov, .avi, .mpg, .mts or .dv."
+        )
+    same = Take.objects.filter(upload_name=name, upload_bytes=size, upload_fingerprint=fingerprint)
+    if take := same.filter(video__collection=collection).exclude(state=Take.State.UPLOADING).first():
+        return take
+    take = uploads.begin(collection.student, user, name, size, fingerprint, kind=KIND)
+    place = {"collection": collection}
+    Video.objects.update_or_create(
+        take=take, defaults=place, create_defaults=place | {"title": PurePath(name).stem}
+    )
+    return take
+
+
+def refuse_without_picture(take: Take) -> None:
+    """For a file that has just arrived whole, while whoever sent it is still looking. It is not kept."""
+    try:
+        with closing(iter(read_video(take.upload_path))) as pictures:
+            next(pictures)
+    except InputError as error:
+        lifecycle.delete(take)
+        raise CamitError(f"“{take.upload_name}” was not added: {error}.") from error
+
+
+def delete_collection(collection: Collection) -> None:
+    for take in Take.objects.filter(video__collection=collection).defer("summary"):
+        lifecycle.delete(take)
+    collection.delete()
