@@ -46,7 +46,7 @@ def _has_label(table: Table, row: Row) -> bool:
 
 def _span(table: Table, row: Row) -> Span:
     for column in COLUMNS:
-        if not table.text(row, column):
+        if not table.text(row, column) or (column.endswith("_s") and math.isnan(table.number(row, column))):
             raise InputError(f"line {row.line}: {column} is empty")
     start_s, end_s, confidence = (table.number(row, column) for column in ("start_s", "end_s", "confidence"))
     if start_s < 0:

@@ -52,7 +52,7 @@ def read_numbers(
     for block in _blocks(records, max(_BLOCK_CELLS // len(columns), 1)):
         if len(blocks) * _BLOCK_CELLS > MAX_CELLS:
             raise InputError(f"it has over {MAX_CELLS:,} cells")
-        cells = list(chain.from_iterable(row for _, row in block))
+        cells = list(chain.from_iterable(row + [""] * (len(columns) - len(row)) for _, row in block))
         values = np.full((len(block), len(kept)), np.nan)
         table = None
         for place, name in enumerate(kept):

@@ -24,7 +24,7 @@ _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
 Record = tuple[int, list[str]]
-"""A row's line number, and one cell for each column."""
+"""A row's line number, and its cells, of which it may have fewer than there are columns."""
 
 
 class NoSuchColumn(InputError):
@@ -51,7 +51,7 @@ class Table:
 
     @classmethod
     def of(cls, columns: list[str], separator: str, records: Iterable[Record]) -> "Table":
-        rows = [Row(line, dict(zip(columns, cells, strict=True))) for line, cells in records]
+        rows = [Row(line, dict(zip(columns, cells, strict=False))) for line, cells in records]
         return cls(columns, rows, separator)
 
     def text(self, row: Row, column: str) -> str:
@@ -117,14 +117,11 @@ def records_under(lines: Iterable[str], separator: str, header_line: int, width:
         for record in reader:
             cells = list(map(str.strip, record))
             if line > header_line and any(cells):
-                if len(cells) != width:
-                    if any(cells[width:]):
-                        raise InputError(
-                            f"line {line} has more cells than the header: "
-                            f"put quotes round any with {separator!r}"
-                        )
-                    cells = (cells + [""] * width)[:width]
-                yield line, cells
+                if any(cells[width:]):
+                    raise InputError(
+                        f"line {line} has more cells than the header: put quotes round any with {separator!r}"
+                    )
+                yield line, cells[:width]
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"line {line}: a quote is misplaced or never closed ({error})") from error

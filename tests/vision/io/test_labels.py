@@ -47,6 +47,7 @@ def test_files_as_people_save_them_give_the_clean_result(text):
         (HEADER + "\n0,0:15,left,correct\n", "line 3: end_s must be a plain number"),
         (HEADER + "0,1e999,left,correct\n", "plain number"),
         (HEADER + ",1,left,correct\n", "start_s is empty"),
+        (HEADER + "0,NaN,left,correct\n", "end_s is empty"),
         (HEADER + "-1,1,left,correct\n", "negative"),
         (HEADER + "2,1,left,correct\n", "before start_s"),
         (HEADER + '0,1,left,"correct\n1,2,left,correct\n', "line 2: a quote"),
