@@ -1,7 +1,8 @@
 import os
+import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, Page, expect, sync_playwright
 
 from tests.running_site import PATIENCE_S, find_chromium, launch_chromium
 
@@ -11,6 +12,23 @@ def chromium():
     if not find_chromium():
         missing = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         missing("No Chromium or Chrome was found on PATH or in CAMIT_CHROMIUM.")
+
+
+@pytest.fixture(autouse=True)
+def _insist_on_leaving(monkeypatch):
+    """A page that follows work may be loading itself again just then, and Chromium drops the new address."""
+    goto = Page.goto
+
+    def insist(page, *args, **options):
+        for _ in range(3):
+            try:
+                return goto(page, *args, **options)
+            except Error as error:
+                if not re.search("ERR_ABORTED|interrupted by another navigation", error.message):
+                    raise
+        return goto(page, *args, **options)
+
+    monkeypatch.setattr(Page, "goto", insist)
 
 
 # Not for the session: while Playwright's event loop runs, Django refuses to use the database.
