@@ -7,6 +7,7 @@ from django.core.asgi import get_asgi_application
 from django.urls import path, re_path
 
 import camit_site.celery  # noqa: F401
+from camit_site.guards import behind_proxies, with_storage
 
 pages = get_asgi_application()
 
@@ -30,4 +31,4 @@ sockets = URLRouter(
         re_path("", WebsocketDenier.as_asgi()),
     ]
 )
-application = ProtocolTypeRouter({"http": pages, "websocket": sockets})
+application = behind_proxies(with_storage(ProtocolTypeRouter({"http": pages, "websocket": sockets})))

@@ -9,10 +9,15 @@ from vision import __version__
 from vision.errors import CamitError
 
 COMMANDS = {
-    "serve": "run the site and its worker",
+    "serve": "run the site and its workers",
+    "web": "run one of a school's web processes",
+    "worker": "run one of a school's workers",
+    "migrate": "make a school's database and media ready",
+    "manage": "run one of the site's maintenance commands",
     "agent": "stream a camera, or a recording played as one, to a site",
     "analyse": "analyse recordings, with no site",
     "train": "learn a model from labelled recordings",
+    "study": "compare measured movement with motion capture, or between performers",
 }
 INTERRUPTED = 130
 

@@ -1,26 +1,38 @@
 """Django's settings. What an operator may change comes from the environment: see docs/operations.md."""
 
-import os
 from datetime import timedelta
 from importlib.resources import files
-from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from django.contrib.messages import constants as messages
-from tzlocal import get_localzone_name
+from django.http.request import split_domain_port
 
 from camit_site.data_dir import data_dir, secret_key
+from camit_site.environment import Environment
+
+_given = Environment()
 
 DATA_DIR = data_dir()
-SECRET_KEY = secret_key(DATA_DIR)
-DEBUG = os.environ.get("CAMIT_DEBUG") == "1"
-ALLOWED_HOSTS = [
-    "localhost",
-    "127.0.0.1",
-    "[::1]",
-    *os.environ.get("CAMIT_ALLOWED_HOSTS", "").replace(",", " ").split(),
-]
-POSTURE_MODEL = Path(model).resolve() if (model := os.environ.get("CAMIT_POSTURE_MODEL")) else None
+SECRET_KEY = _given.secret_key or secret_key(DATA_DIR)
+DEBUG = _given.debug
+POSTURE_MODEL = _given.posture_model
+LIVE_PLACES = _given.live_places
+
+SITE_URL = _given.url.geturl().rstrip("/") if _given.url else ""
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *_given.allowed_hosts]
+if _given.url:
+    ALLOWED_HOSTS.append(split_domain_port(_given.url.netloc)[0])
+PROXIES = _given.proxies
+OWN_CERTIFICATE = _given.own_certificate
+HTTPS_PORT = 0  # Of `camit serve --https`, once it is listening.
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _given.is_https
+# With its own certificate, the site has a page on plain HTTP that says how to trust it.
+SECURE_SSL_REDIRECT = _given.is_https and not OWN_CERTIFICATE
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+# Never for a home network's names, such as localhost, which other programs use without HTTPS.
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "daphne",
@@ -39,6 +51,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "frontend.middleware.private_answers",
+    "frontend.views.trust.doorstep",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -64,7 +77,7 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {
+DATABASES: dict[str, Any] = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_DIR / "camit.sqlite3",
@@ -77,13 +90,42 @@ DATABASES = {
         },
     }
 }
+if _given.database:
+    # Under ASGI, Django would otherwise connect afresh for every request and every call from a socket.
+    _pool = {"min_size": 1, "max_size": 24, "timeout": 20}
+    _options = {"connect_timeout": 10, **_given.database.get("OPTIONS", {}), "pool": _pool}
+    DATABASES["default"] = _given.database | {"OPTIONS": _options}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+
+MEDIA_DIR = _given.media_dir or DATA_DIR
+MEDIA_IN_BUCKET = _given.bucket is not None
+CACHE_BYTES = _given.cache_bytes
+if _given.bucket:
+    STORAGES = {
+        "default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _given.bucket.storage_options()},
+        "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    }
+
+# Sites with databases of different names can share one Redis.
+_REDIS_PREFIX = f"camit:{_given.database['NAME']}:" if _given.database else "camit:"
+REDIS_URL = _given.redis_url
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+if REDIS_URL:
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "camit_site.channel_layer.RedisLayer",
+        "CONFIG": {"hosts": [REDIS_URL], "prefix": _REDIS_PREFIX},
+    }
 
 BROKER_FILE = DATA_DIR / "queue.sqlite3"
-CELERY_BROKER_URL = f"sqla+sqlite:///{quote(str(BROKER_FILE))}"
-# A worker that is started with no -Q serves both.
-CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("celery", "teaching")}
+CELERY_BROKER_URL = _given.broker_url or f"sqla+sqlite:///{quote(str(BROKER_FILE))}"
+if _given.broker_url:
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": _REDIS_PREFIX}
+    # A busy worker leaves the next run to one that is free.
+    CELERY_WORKER_DISABLE_PREFETCH = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# Those of sessions/queues.py. A worker that is started with no -Q serves them all.
+CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("quick", "short", "long")}
+CELERY_TASK_DEFAULT_QUEUE = "long"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 
@@ -128,7 +170,7 @@ SERVESTATIC_MAX_AGE = 0
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
-TIME_ZONE = os.environ.get("CAMIT_TIME_ZONE") or get_localzone_name() or "UTC"
+TIME_ZONE = _given.time_zone
 
 LOGGING = {
     "version": 1,

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Self
 
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, connection
 from django.utils import timezone
 
 from sessions.models import Run, Take
+from storage import api as storage
 from students.models import Student
+from students.turns import turn
 
 log = logging.getLogger(__name__)
 
@@ -61,18 +63,25 @@ class Claim:
     @contextmanager
     def holding(self) -> Iterator[None]:
         """Make the block's changes only if the claim still holds. For a run that publishes in steps."""
-        with transaction.atomic():
-            if not self.run.as_claimed().update(heartbeat_at=timezone.now()):
-                raise Lost
+        with self._changing(heartbeat_at=timezone.now()):
             yield
 
     @contextmanager
     def completing(self, **fields: object) -> Iterator[None]:
         """Mark the run done and make the block's changes, both or neither."""
-        with transaction.atomic():
-            if not self.run.as_claimed().update(state=Run.State.DONE, progress=1, **fields):
-                raise Lost
+        with self._changing(state=Run.State.DONE, progress=1, **fields):
             yield
+
+    @contextmanager
+    def _changing(self, **fields: object) -> Iterator[None]:
+        # The bulk of the files goes first, while nobody waits for this student's turn.
+        storage.save()
+        with turn(self.run.whose):
+            if not self.run.as_claimed().update(**fields):
+                raise Lost
+            storage.look_again()
+            yield
+            storage.save()
 
     def _beat(self) -> None:
         while not self._over.wait(_BEAT_S):
@@ -81,4 +90,5 @@ class Claim:
                     self._lost.set()
             except DatabaseError:
                 log.exception("%s missed a heartbeat", self.run)
+                connection.close()
         connection.close()

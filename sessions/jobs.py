@@ -13,6 +13,7 @@ from sessions.models import Run, Take
 from sessions.replay.film import make_film
 from sessions.replay.sound import keep_uploaded_sound, sound_of
 from sessions.teaching import learning, looks, rescoring
+from storage import api as storage
 from vision.capture.protocol import MAX_TAKE_S
 from vision.catalog import ANALYSES
 from vision.errors import CamitError, InputError
@@ -32,7 +33,7 @@ def execute(run_id: int) -> None:
     if not (run := Run.objects.claim(run_id, worker_name())):
         return
     try:
-        with Claim(run) as claim:
+        with Claim(run) as claim, storage.visit():
             _JOBS[run.job](claim)
     except Lost:
         pass

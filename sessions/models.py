@@ -5,12 +5,12 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any, Self
 
-from django.conf import settings
 from django.db import models
 from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
 
+from storage import api as storage
 from students.assignments import Assignment
 from students.models import Device, Student, User
 
@@ -99,7 +99,7 @@ class Take(models.Model):
 
     @property
     def folder(self) -> Path:
-        return settings.DATA_DIR / "takes" / str(self.pk)
+        return storage.folder_of("takes", self)
 
     @property
     def recording_path(self) -> Path:
@@ -185,6 +185,11 @@ class Run(models.Model):
     @property
     def is_active(self) -> bool:
         return self.state in (self.State.QUEUED, self.State.RUNNING)
+
+    @property
+    def whose(self) -> uuid.UUID | None:
+        """The id of the student whom it is about."""
+        return self.student_id or Take.objects.filter(pk=self.take_id).values_list("student", flat=True).first()
 
     def as_claimed(self) -> RunQuerySet:
         """This row, unless it has since been cancelled, deleted or given to another attempt."""

@@ -28,18 +28,18 @@ def resend(older_than: timedelta = timedelta()) -> None:
     now = timezone.now()
     queued = Run.objects.filter(state=Run.State.QUEUED)
     for run in queued.filter(heartbeat_at__lte=now - older_than):
-        queued.filter(pk=run.pk).update(heartbeat_at=now)
-        lifecycle.send(run)
+        # Every worker sweeps, and one message is enough.
+        if queued.filter(pk=run.pk, heartbeat_at=run.heartbeat_at).update(heartbeat_at=now):
+            lifecycle.send(run)
 
 
 def release(worker: str, *, crashed: bool) -> None:
     """Free the runs of a worker known to be gone, without waiting for them to go stale."""
-    held = Run.objects.filter(state=Run.State.RUNNING, worker=worker)
-    if crashed:
-        for run in held:
+    for run in Run.objects.filter(state=Run.State.RUNNING, worker=worker):
+        if crashed:
             _try_again(run)
-    else:
-        held.update(state=Run.State.QUEUED, attempts=F("attempts") - 1)
+        elif run.as_claimed().update(state=Run.State.QUEUED, attempts=F("attempts") - 1):
+            lifecycle.send(run)
 
 
 def _try_again(run: Run) -> None:

@@ -5,12 +5,13 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Self
 
-from django.conf import settings
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
+
+from storage import api as storage
 
 NAME_LENGTH = 80
 
@@ -99,7 +100,7 @@ class Student(models.Model):
     @property
     def folder(self) -> Path:
         """For files that are about the student but belong to no one take."""
-        return settings.DATA_DIR / "students" / str(self.pk)
+        return storage.folder_of("students", self)
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):

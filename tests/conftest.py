@@ -44,7 +44,7 @@ def cast(transactional_db, settings, tmp_path):
 
     from students.models import Student, User
 
-    settings.DATA_DIR = tmp_path
+    settings.DATA_DIR = settings.MEDIA_DIR = tmp_path
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
     def person(name, role):

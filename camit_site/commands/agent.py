@@ -31,6 +31,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--site", metavar="URL", default="http://127.0.0.1:8000", help="the site to pair with (%(default)s)"
     )
+    parser.add_argument(
+        "--trust",
+        metavar="FINGERPRINT",
+        default="",
+        help="of a site with its own certificate, from its Cameras page; or a certificate's file",
+    )
     parser.add_argument("--name", default=socket.gethostname(), help="what the site calls this camera")
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument(
@@ -75,7 +81,7 @@ def run(args: argparse.Namespace) -> int:
 def _stream(args: argparse.Namespace, folder: Path) -> None:
     pairing_path = folder / "pairing.json"
     if args.pair:
-        pair(args.site, args.pair, args.name).save(pairing_path)
+        pair(args.site, args.pair, args.name, args.trust).save(pairing_path)
         print("Paired. From now on `camit agent` needs no code.", flush=True)
     pairing = Pairing.load(pairing_path)
     feed, in_colour = _feed(args)

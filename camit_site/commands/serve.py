@@ -1,33 +1,32 @@
-"""`camit serve`: the site and its worker, with no other service."""
+"""`camit serve`: the site and its workers, with no other service."""
 
 import argparse
 import os
-import socket
 
-import django
-import psutil
 from filelock import FileLock, Timeout
 
 from camit_site.data_dir import data_dir
+from camit_site.server import certificate, start
 from vision.errors import CamitError
-
-_EVERY_ADDRESS = "0.0.0.0"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--demo", action="store_true", help="add simulated students, takes and a pianist")
-    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (%(default)s)")
-    parser.add_argument("--port", type=_port, default=8000, help="0 takes any free one (%(default)s)")
+    parser.add_argument("--host", help="the address to listen on (127.0.0.1, or every one with --https)")
+    parser.add_argument("--port", type=start.port, default=8000, help="0 takes any free one (%(default)s)")
+    parser.add_argument(
+        "--https",
+        metavar="PORT",
+        type=start.port,
+        nargs="?",
+        const=8443,
+        help="serve a home or studio network over HTTPS (on port %(const)s), with the site's own certificate",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    # The children inherit all of this.
-    os.environ["DJANGO_SETTINGS_MODULE"] = "camit_site.settings"
-    allowed = [os.environ.get("CAMIT_ALLOWED_HOSTS", ""), *_names_for(args.host)]
-    os.environ["CAMIT_ALLOWED_HOSTS"] = ",".join(allowed)
-    # Takes and jobs already run side by side; thread pools inside each would only fight for the cores.
-    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
-        os.environ.setdefault(variable, "1")
+    host = args.host or ("127.0.0.1" if args.https is None else start.EVERY_ADDRESS)
+    names = start.allow_names_of(host)
     try:
         lock = FileLock(data_dir() / "serve.lock", timeout=0).acquire()
     except Timeout as error:
@@ -35,23 +34,17 @@ def run(args: argparse.Namespace) -> int:
     except OSError as error:
         raise CamitError(f"cannot keep data in {error.filename}: {error.strerror}") from error
     with lock:
-        django.setup()
+        if args.https is not None:
+            folder = data_dir() / "https"
+            if not (names := certificate.issue(folder, names)):
+                raise CamitError(f"--https is for a private network, and {host} is not an address on one")
+            os.environ["CAMIT_OWN_CERTIFICATE"] = str(folder / certificate.AUTHORITY)
+            # What other devices can reach, if there is such a thing.
+            shown = min(names, key=lambda name: (name.startswith("127."), not name.startswith("192.168.")))
+        else:
+            shown = {start.EVERY_ADDRESS: "127.0.0.1", "::": "[::1]"}.get(host, names[-1])
+        start.set_up_django()
         from camit_site.server.site import serve
 
-        serve(args.host, args.port, args.demo)
+        serve(host, shown, args.port, args.https, args.demo)
     return 0
-
-
-def _port(text: str) -> int:
-    if not text.isdecimal() or int(text) > 65535:
-        raise argparse.ArgumentTypeError(f"{text} is not a port from 0 to 65535")
-    return int(text)
-
-
-def _names_for(host: str) -> list[str]:
-    """What browsers may call a site that listens on `host`."""
-    if host != _EVERY_ADDRESS:
-        return [f"[{host}]" if ":" in host else host]
-    interfaces = psutil.net_if_addrs().values()
-    addresses = [each.address for found in interfaces for each in found if each.family == socket.AF_INET]
-    return [socket.gethostname(), f"{socket.gethostname()}.local", *addresses]

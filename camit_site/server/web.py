@@ -8,9 +8,11 @@ import daphne.http_protocol
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server
 from django.conf import settings
+from twisted.internet.endpoints import quoteStringArgument
 from twisted.python.failure import Failure
 
 from camit_site.asgi import application
+from camit_site.server import certificate
 from vision.errors import CamitError
 
 _TOO_LARGE = b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Length: 0\r\n\r\n"
@@ -72,14 +74,18 @@ class _Daphne(Server):
         self.stop()
 
 
-def run_web(host: str, port: int, on_listening: Callable[[int], None]) -> None:
-    """Serve until SIGINT or SIGTERM. `on_listening` gets the port."""
+def run_web(host: str, port: int, https_port: int | None, on_listening: Callable[[list[int]], None]) -> None:
+    """Serve until SIGINT or SIGTERM. `on_listening` gets the port, and then that of HTTPS if there is one."""
+    endpoints = build_endpoint_description_strings(host=host, port=port)
+    if https_port is not None:
+        pem = quoteStringArgument(str(settings.OWN_CERTIFICATE.with_name(certificate.SITE)))
+        endpoints.append(f"ssl:{https_port}:interface={quoteStringArgument(host)}:privateKey={pem}")
     # Daphne's factory names this class itself, and has no option for another.
     daphne.http_protocol.WebRequest = _BoundedRequest
     server: _Daphne = _Daphne(
         application,
-        build_endpoint_description_strings(host=host, port=port),
-        ready_callable=lambda: on_listening(server.listening_addresses[0][1]),
+        endpoints,
+        ready_callable=lambda: on_listening([bound for _, bound in server.listening_addresses]),
         # Soon enough that an agent whose cable was pulled frees its take before it is back.
         ping_interval=5,
         ping_timeout=15,

@@ -1,29 +1,44 @@
-"""The Celery workers of `camit serve`."""
+"""Celery workers: a process for each queue, kept alive."""
+
+import os
+from collections.abc import Iterable
 
 from django.conf import settings
 
 from camit_site.celery import app
+from camit_site.server.children import Child, Supervisor
 from sessions import sweeper
 from sessions.claim import worker_name
-from sessions.lifecycle import TEACHING_QUEUE
+from sessions.queues import QUEUES, QUICK
 
 
 def renew_queue() -> None:
-    """Build the queue afresh from the rows, which are the truth: the transport never deletes a message."""
+    """Build the queue afresh from the rows, which are the truth: SQLite's transport deletes no message."""
     settings.BROKER_FILE.unlink(missing_ok=True)
     with app.connection_for_write() as broker:
         # Here and now, or the site and the worker would race to make its tables.
-        for queue in (app.conf.task_default_queue, TEACHING_QUEUE):
+        for queue in QUEUES:
             broker.default_channel.queue_declare(queue)
     sweeper.resend()
 
 
-def work(queue: str = app.conf.task_default_queue) -> None:
+def start_workers(supervisor: Supervisor, queues: Iterable[str] = QUEUES, threads: int = 2) -> None:
+    # The site has run Django's checks, which would make an idle worker import every analysis.
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    for queue in queues:
+        work = "camit_site.server.worker:work"
+        supervisor.start(Child(work, (queue, threads), background=queue != QUICK, after=_release_runs))
+
+
+def work(queue: str, threads: int) -> None:
+    if queue == QUICK:
+        # Somebody is waiting for the first of these too.
+        import sessions.jobs  # noqa: F401
     # Threads run on every system, and the heavy kernels release the interpreter's lock.
     app.WorkController(
         queues=[queue],
         pool_cls="threads",
-        concurrency=2,
+        concurrency=threads,
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,
@@ -31,5 +46,5 @@ def work(queue: str = app.conf.task_default_queue) -> None:
     raise SystemExit("The worker stopped.")
 
 
-def release_runs(pid: int, crashed: bool) -> None:
+def _release_runs(pid: int, crashed: bool) -> None:
     sweeper.release(worker_name(pid), crashed=crashed)

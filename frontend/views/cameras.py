@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from frontend.access import only_for
 from frontend.request import Request
+from frontend.views import trust
 from sessions import lifecycle
 from sessions.live.socket import dismiss_agent
 from students import pairing
@@ -26,6 +27,7 @@ def cameras(request: Request) -> HttpResponse:
         "devices": devices,
         "code": pairing.new_code(request.user) if request.method == "POST" else None,
         "site": request.build_absolute_uri("/").rstrip("/"),
+        "fingerprint": trust.fingerprint(),
     }
     return render(request, "frontend/cameras.html", context)
 

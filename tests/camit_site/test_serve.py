@@ -73,7 +73,7 @@ def test_it_replaces_a_dead_worker_stops_cleanly_and_keeps_its_data(own_site, le
     assert "/welcome/" not in site.server.output
     teacher.await_stage(interrupted)
     workers = children(site)
-    assert len(workers) == 2
+    assert len(workers) == 3
     site.server.kill()
     eventually(lambda: all(map(has_ended, workers)))
 

@@ -68,6 +68,7 @@ class Agent:
         with connect(
             self._pairing.socket_url,
             additional_headers={"Authorization": f"Bearer {self._pairing.token}"},
+            ssl=self._pairing.tls,
             compression=None,
             proxy=None,
             ping_interval=5,

@@ -1,0 +1,33 @@
+"""Which queue a run waits in. Each has workers of its own, so that nothing short waits for anything long."""
+
+from sessions.models import Run, Take
+
+QUICK, SHORT, LONG = QUEUES = "quick", "short", "long"
+"""Seconds, with somebody waiting for them; a lesson's worth of footage; and everything else."""
+_BY_LENGTH = "by length"
+_SHORT_TAKE_S = 10 * 60
+_SHORT_UPLOAD_BYTES = 200 * 10**6
+
+QUEUE_OF_JOB = {
+    Run.Job.TEACH: QUICK,
+    Run.Job.PREPARE: SHORT,
+    Run.Job.ANALYSE: _BY_LENGTH,
+    Run.Job.REPLAY: _BY_LENGTH,
+    Run.Job.FILM: _BY_LENGTH,
+    Run.Job.RESCORE: LONG,
+}
+
+
+def queue_for(run: Run) -> str:
+    # A job that is not listed holds up nothing short.
+    queue = QUEUE_OF_JOB.get(Run.Job(run.job), LONG)
+    if queue == _BY_LENGTH:
+        return SHORT if run.take and _is_short(run.take) else LONG
+    return queue
+
+
+def _is_short(take: Take) -> bool:
+    """Its length is known once it has been read. Until then, its size or its time on the air must do."""
+    if take.upload_name and not take.duration_s:
+        return take.upload_bytes <= _SHORT_UPLOAD_BYTES
+    return (take.duration_s or (take.heard_at - take.started_at).total_seconds()) <= _SHORT_TAKE_S
