@@ -1,4 +1,4 @@
-"""The DTW kernel beside dtaidistance's C code: `pip install dtaidistance`, then `python -m benchmarks.dtw`."""
+"""The DTW kernel beside the C code of dtaidistance, which must be installed: `python -m benchmarks.dtw`."""
 
 import time
 from collections.abc import Callable
