@@ -10,6 +10,7 @@ from vision.conducting import api as conducting
 from vision.io.colour_sources import LandmarkSource
 from vision.io.series_table import SeriesSource
 from vision.io.sources import TableReader
+from vision.movement import api as movement
 from vision.posture import api as posture
 
 
@@ -48,6 +49,7 @@ ANALYSES = {
         conducting.table,
         Teaching(conducting.examples, conducting.train, conducting.METRES),
     ),
+    "movement": Analysis(movement.trimmer, movement.analyser, movement.warm_up, movement.table),
     "behaviour": Analysis(behaviour.trimmer, behaviour.analyser, behaviour.warm_up, SeriesSource),
 }
 

@@ -119,6 +119,10 @@ class ColourFrame:
     """Set on those frames that were looked at when trimmed for posture."""
     pose: Pose | None = None
     """Set on those frames that were looked at when trimmed for conducting."""
+    grey: Callable[[], NDArray[np.uint8]] | None = None
+    """Gives the whole picture's brightness, upright, far quicker than `picture`. Pixels may not be square."""
+    stored_as: tuple[str, ...] = ()
+    """What was put right: any of `interlaced`, `rotated` and `non_square_pixels`."""
 
 
 @dataclass(frozen=True)

@@ -63,3 +63,5 @@ class Report:
     """Columns of one row a frame, `time_s` first. Unknown is NaN in numbers and None in words."""
     spans: list[Span]
     warnings: list[str]
+    pictures: dict[str, NDArray[np.uint8]] = field(default_factory=dict)
+    """Grey or RGB, each written as a PNG file of its name."""

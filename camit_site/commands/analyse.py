@@ -31,8 +31,9 @@ def run(args: argparse.Namespace) -> int:
     from vision.catalog import ANALYSES
 
     analysis, kind = ANALYSES[args.kind], KINDS[args.kind]
-    batch = Batch(analysis.table)
+    batch = Batch(analysis.table, kind.video_reader(args) if hasattr(kind, "video_reader") else None)
     for path, name in zip(args.inputs, _folder_names(args.inputs), strict=True):
+        args.input = path
         try:
             analyser = analysis.analyser(**kind.analyser_options(args))
         except InputError as error:

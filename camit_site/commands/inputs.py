@@ -14,7 +14,7 @@ from vision.errors import CamitError
 if TYPE_CHECKING:
     from vision.analyser import Trimmer
     from vision.frame import Frame
-    from vision.io.sources import Source, TableReader
+    from vision.io.sources import Reader, Source, TableReader
 
 
 def add_kinds(parser: argparse.ArgumentParser, command: str) -> Iterator[tuple[argparse.ArgumentParser, Any]]:
@@ -30,8 +30,8 @@ def add_kinds(parser: argparse.ArgumentParser, command: str) -> Iterator[tuple[a
 class Batch:
     """One command's inputs. Each failure is one line on standard error, and sets the exit status."""
 
-    def __init__(self, table: "TableReader") -> None:
-        self._table = table
+    def __init__(self, table: "TableReader", video: "Reader | None" = None) -> None:
+        self._table, self._video = table, video
         self.exit_status = 0
         self._progress_line = ""
         # Redirected output on Windows cannot hold every file name and label.
@@ -51,9 +51,11 @@ class Batch:
 
     def frames(self, path: Path, trim: "Trimmer", warnings: list[str]) -> Iterator["Frame"]:
         """An input's trimmed frames, adding to `warnings`. A damaged one is reported and ends early."""
+        from vision.io.colour_sources import VideoSource
         from vision.io.sources import open_source
 
-        return self._read(open_source(path, colour=False, table=self._table), path, trim, warnings)
+        source = open_source(path, colour=False, table=self._table, video=self._video or VideoSource)
+        return self._read(source, path, trim, warnings)
 
     def _read(self, source: "Source", path: Path, trim: "Trimmer", warnings: list[str]) -> Iterator["Frame"]:
         from vision.io.sources import TruncatedError

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from vision.frame import ColourFrame, Landmarks
+from vision.io.ahead import ahead
 from vision.io.footage import read_video
 from vision.io.landmark_table import parse_landmarks
 from vision.io.source import Source
@@ -15,17 +16,35 @@ from vision.io.tables import MAX_TABLE_BYTES
 
 _LONGEST_SIDE_PX = 1280
 """The landmark models look at crops of 224 pixels, and gain nothing from more."""
+_BATCH = 8
 
 
 class VideoSource(Source):
-    def __init__(self, path: Path, colour: bool) -> None:
+    """Frames outside a time range may be left out. More `threads` decode while the caller works."""
+
+    def __init__(
+        self, path: Path, colour: bool, start_s: float = 0, end_s: float | None = None, threads: int = 1
+    ) -> None:
         super().__init__()
-        self._footage = read_video(path)
+        self._footage = read_video(path, start_s, threads)
+        self._start_s, self._end_s, self._threads = start_s, end_s or math.inf, threads
 
     def _frames(self) -> Generator[ColourFrame, None, None]:
+        return ahead(self._read(), _BATCH) if self._threads > 1 else self._read()
+
+    def _read(self) -> Generator[ColourFrame, None, None]:
+        range_s = min(self._end_s, self._footage.duration_s or math.inf) - self._start_s
         for picture in self._footage:
-            self.progress = self._footage.progress
-            yield ColourFrame(picture.time_s, picture.size, partial(picture.rgb, _LONGEST_SIDE_PX))
+            if 0 < range_s < math.inf:
+                self.progress = min(max((picture.time_s - self._start_s) / range_s, 0), 1)
+            else:
+                self.progress = self._footage.progress
+            rgb = partial(picture.rgb, _LONGEST_SIDE_PX)
+            yield ColourFrame(
+                picture.time_s, picture.size, rgb, grey=picture.grey, stored_as=picture.stored_as
+            )
+            if picture.time_s > self._end_s:
+                return
 
 
 class LandmarkSource(Source):

@@ -1,7 +1,7 @@
 """Ordinary video, in any form that FFmpeg decodes, as timed pictures."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -28,6 +28,10 @@ _MAX_REORDER_S = 1.0
 _MAX_SHORTFALL_S = 0.5
 # FFmpeg would draw a text file as a film of its letters.
 _NOT_VIDEO = {"tty", "bin", "adf", "idf", "xbin"}
+# These have an index and one clock. Elsewhere, a frame's time is known only by reading up to it.
+_SEEKABLE = {"avi", "matroska,webm", "mov,mp4,m4a,3gp,3g2,mj2"}
+_SEEK_EARLY_S = 2.0
+_PLAIN_LUMA = {f"yuv{full}{chroma}p" for full in ("", "j") for chroma in (411, 420, 422, 444)} | {"gray"}
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,7 @@ class _Display:
     transpose: bool
     flip_x: bool
     flip_y: bool
+    square: bool
 
     @classmethod
     def of(cls, frame: av.VideoFrame, pixel_aspect: Fraction | None) -> "_Display":
@@ -48,13 +53,20 @@ class _Display:
         matrix = frame.side_data.get(SideDataType.DISPLAYMATRIX)
         a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist() if matrix else (1, 0, 0, 0, 1)
         if abs(b) > abs(a):
-            return cls(height, width, True, c < 0, b < 0)
-        return cls(width, height, False, a < 0, d < 0)
+            return cls(height, width, True, c < 0, b < 0, width == frame.width)
+        return cls(width, height, False, a < 0, d < 0, width == frame.width)
+
+    def upright(self, pixels: NDArray) -> NDArray[np.uint8]:
+        if self.transpose:
+            pixels = cv2.transpose(pixels)
+        if self.flip_x or self.flip_y:
+            pixels = cv2.flip(pixels, -1 if self.flip_x and self.flip_y else int(self.flip_x))
+        return np.ascontiguousarray(pixels, np.uint8)
 
 
 @dataclass(frozen=True)
 class VideoPicture:
-    """A decoded frame. Only `rgb` costs anything more."""
+    """A decoded frame. Only `rgb` and `grey` cost anything more."""
 
     time_s: float
     """From the first frame."""
@@ -67,6 +79,26 @@ class VideoPicture:
         """Width and height as a player shows them, the same for all of a video's pictures."""
         return self._display.width, self._display.height
 
+    @property
+    def stored_as(self) -> tuple[str, ...]:
+        """How the stored picture differs from the one that is shown."""
+        display = self._display
+        ways = {
+            "interlaced": self._frame.interlaced_frame,
+            "rotated": display.transpose or display.flip_x or display.flip_y,
+            "non_square_pixels": not display.square,
+        }
+        return tuple(way for way, holds in ways.items() if holds)
+
+    def grey(self) -> NDArray[np.uint8]:
+        """Upright, but with pixels of the stored shape, and one field if interlaced. Do not write to it."""
+        frame = self._frame
+        if frame.format.name not in _PLAIN_LUMA or frame.planes[0].line_size < 0:
+            frame = self._convert(frame.width, frame.height, "nv21")
+        plane = frame.planes[0]
+        rows = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)
+        return self._display.upright(rows[: frame.height : 1 + self._frame.interlaced_frame, : frame.width])
+
     def rgb(self, max_side_px: int = MAX_VIDEO_SIDE_PX) -> NDArray[np.uint8]:
         """Shape (height, width, 3), upright and with square pixels, shrunk if a side is over the cap."""
         display, scale = self._display, min(max_side_px / max(self.size), 1)
@@ -74,18 +106,14 @@ class VideoPicture:
         width, height = size[::-1] if display.transpose else size
         if self._frame.interlaced_frame:
             # Two fields are two moments: together they would comb whatever moves.
-            rgb = cv2.resize(self._convert(width, self._frame.height)[::2], (width, height))
+            rgb = cv2.resize(self._convert(width, self._frame.height).to_ndarray()[::2], (width, height))
         else:
-            rgb = self._convert(width, height)
-        if display.transpose:
-            rgb = cv2.transpose(rgb)
-        if display.flip_x or display.flip_y:
-            rgb = cv2.flip(rgb, -1 if display.flip_x and display.flip_y else int(display.flip_x))
-        return np.ascontiguousarray(rgb, np.uint8)
+            rgb = self._convert(width, height).to_ndarray()
+        return display.upright(rgb)
 
-    def _convert(self, width: int, height: int) -> NDArray:
+    def _convert(self, width: int, height: int, form: str = "rgb24") -> av.VideoFrame:
         try:
-            return self._reformatter.reformat(self._frame, width, height, "rgb24", threads=1).to_ndarray()
+            return self._reformatter.reformat(self._frame, width, height, form, threads=1)
         except av.FFmpegError as error:
             raise InputError(f"its colours cannot be converted ({_reason(error)})") from error
 
@@ -96,10 +124,10 @@ class Footage:
     As with a `Source`, messages give the cause and leave naming the file to the caller.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, start_s: float = 0, threads: int = 1) -> None:
         self.progress = 0.0
         """The share read so far, 0-1."""
-        self._path = path
+        self._path, self._start_s, self._threads = path, start_s, threads
         with _open(path) as (container, _):
             self.duration_s = container.duration / av.time_base if container.duration else None
             """What the file says of itself, if anything."""
@@ -107,14 +135,13 @@ class Footage:
     def __iter__(self) -> Iterator[VideoPicture]:
         self.progress = 0.0
         clock, display, reformatter, damage = _Clock(), None, VideoReformatter(), ""
-        with _open(self._path) as (container, stream):
-            # AVI stores no times of showing, and those that FFmpeg makes up for it are out of order.
-            by_decoding = container.format.name == "avi"
-            for frame in self._decode(container, stream):
+        leap = self._leap()
+        with _open(self._path, self._threads) as (container, stream):
+            for frame in self._decode(container, stream, leap):
                 if isinstance(frame, str):
                     damage = damage or f"it is damaged near {clock.time_s:.2f} s ({frame})"
                     continue
-                if clock.tick(frame, frame.dts if by_decoding else frame.pts) > MAX_TIME_S:
+                if clock.tick(frame, _stamp(container, frame)) > MAX_TIME_S:
                     damage = f"it goes on beyond the limit of {MAX_TIME_S // 3600} hours"
                     break
                 display = display or _Display.of(frame, stream.sample_aspect_ratio)
@@ -125,10 +152,30 @@ class Footage:
             raise TruncatedError(f"readable up to {last.time_s:.2f} s: {damage}")
         self.progress = 1.0
 
-    def _decode(self, container: InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame | str]:
+    def _leap(self) -> int | None:
+        """A stamp to seek to, if that is found to land before the start."""
+        if self._start_s <= _SEEK_EARLY_S:
+            return None
+        with _open(self._path) as (container, stream), suppress(av.FFmpegError, StopIteration):
+            if container.format.name in _SEEKABLE and stream.time_base:
+                first = _stamp(container, next(container.decode(stream))) or 0
+                leap = first + round((self._start_s - _SEEK_EARLY_S) / stream.time_base)
+                container.seek(leap, stream=stream)
+                landed = _stamp(container, next(container.decode(stream))) or first
+                if 0 < (landed - first) * stream.time_base <= self._start_s:
+                    return leap
+        return None
+
+    def _decode(
+        self, container: InputContainer, stream: av.VideoStream, leap: int | None
+    ) -> Iterator[av.VideoFrame | str]:
         """Frames, and a reason in place of each stretch that is lost. Decoding goes on after it."""
         size, end_s = container.size or 1, 0.0
         try:
+            if leap is not None:
+                # The first frame sets the clock.
+                yield next(container.decode(stream))
+                container.seek(leap, stream=stream)
             # The sound counts towards the duration, and may outlast the picture.
             for packet in container.demux():
                 # By bytes, since a browser's recording does not know its duration.
@@ -149,13 +196,18 @@ class Footage:
             yield f"it should last {self.duration_s:.2f} s"
 
 
-def read_video(path: Path) -> Footage:
-    """The video at `path`, whatever its name.
+def read_video(path: Path, start_s: float = 0, threads: int = 1) -> Footage:
+    """The video at `path`, whatever its name. Pictures before the one showing at `start_s` may be left out.
 
     A file with no picture raises InputError, here or in place of the first picture. A damaged one gives
     every picture that can be decoded and then raises TruncatedError.
     """
-    return Footage(path)
+    return Footage(path, start_s, threads)
+
+
+def _stamp(container: InputContainer, frame: av.VideoFrame) -> int | None:
+    # AVI stores no times of showing, and those that FFmpeg makes up for it are out of order.
+    return frame.dts if container.format.name == "avi" else frame.pts
 
 
 class _Clock:
@@ -180,7 +232,7 @@ class _Clock:
 
 
 @contextmanager
-def _open(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+def _open(path: Path, threads: int = 1) -> Iterator[tuple[InputContainer, av.VideoStream]]:
     limit = {"max_pixels": str(MAX_VIDEO_PIXELS)}
     # FFmpeg is handed the open file and allowed no protocol, so a playlist can open nothing else.
     options = limit | {"protocol_whitelist": "none"}
@@ -196,8 +248,9 @@ def _open(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
                 raise InputError("its picture is in a form that FFmpeg cannot decode")
             _check_size(streams[0].width, streams[0].height)
             streams[0].codec_context.options = limit
-            # One thread, because live takes may share the machine.
-            streams[0].codec_context.thread_count = 1
+            # One thread unless asked, because live takes may share the machine.
+            streams[0].codec_context.thread_count = threads
+            streams[0].codec_context.thread_type = "AUTO"
             yield container, streams[0]
     except (av.FFmpegError, OSError) as error:
         raise InputError(f"it cannot be read as a video ({_reason(error)})") from error

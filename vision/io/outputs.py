@@ -24,6 +24,9 @@ def write_report(report: Report, folder: Path) -> None:
         write_table(path, list(report.series), zip(*report.series.values(), strict=True))
     with replacing(folder / "spans.csv") as path:
         write_table(path, [*COLUMNS, "confidence"], map(astuple, report.spans))
+    for name, pixels in report.pictures.items():
+        with replacing(folder / f"{name}.png") as path:
+            write_png(path, pixels)
     write_summary(report.summary, report.warnings, folder)
 
 

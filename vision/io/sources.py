@@ -10,11 +10,12 @@ from vision.io.folder import FolderSource
 from vision.io.playback import PlaybackSource
 from vision.io.source import Source, TruncatedError
 
-__all__ = ["SUFFIXES", "Source", "TableReader", "TruncatedError", "open_source"]
+__all__ = ["SUFFIXES", "Reader", "Source", "TableReader", "TruncatedError", "open_source"]
 
 TableReader = Callable[[Path], Source]
+Reader = Callable[[Path, bool], Source]
 
-_READERS: dict[str, Callable[[Path, bool], Source]] = {
+_READERS: dict[str, Reader] = {
     ".bag": PlaybackSource,
     ".db3": PlaybackSource,
     ".zip": FolderSource,
@@ -25,7 +26,9 @@ SUFFIXES = tuple(_READERS)
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 
 
-def open_source(path: Path, *, colour: bool = True, table: TableReader = LandmarkSource) -> Source:
+def open_source(
+    path: Path, *, colour: bool = True, table: TableReader = LandmarkSource, video: Reader = VideoSource
+) -> Source:
     """The recording at `path`, known by its suffix; any other is tried as a video.
 
     `colour=False` skips the colour of a depth recording, which is quicker. `table` reads it if it is a table.
@@ -40,4 +43,4 @@ def open_source(path: Path, *, colour: bool = True, table: TableReader = Landmar
     if path.stat().st_size == 0:
         raise InputError("the file is empty")
     suffix = path.suffix.lower()
-    return table(path) if suffix in TABLE_SUFFIXES else _READERS.get(suffix, VideoSource)(path, colour)
+    return table(path) if suffix in TABLE_SUFFIXES else _READERS.get(suffix, video)(path, colour)

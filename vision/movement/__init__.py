@@ -1,0 +1,1 @@
+"""Performers' movement from ordinary video."""
