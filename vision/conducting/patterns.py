@@ -106,9 +106,29 @@ DRAWINGS = (
     # The first diagrams of a primer: an arrow for each beat.
     Drawing("2/4", ((0, 0), (0, 1))),
     Drawing("3/4", ((0, 0), (0.75, 0.05), (0, 1))),
-    Drawing("4/4", ((0, 0), (-0.55, 0.1), (0.6, 0.1), (0, 1))),
+    Drawing("3/4", ((0, 0), (0.75, 0.3), (0, 1))),
+    Drawing("4/4", ((0, 0), (-0.55, 0.05), (0.6, 0.1), (0, 1))),
+    Drawing("4/4", ((0, 0), (-0.55, 0.25), (0.6, 0.05), (0, 1))),
     Drawing("4/4", ((0, 0), (-0.55, 0.4), (0.55, 0.4), (0, 1))),
     Drawing("6/8", ((0, 0), (-0.3, 0.03), (-0.6, 0.06), (0.4, 0.08), (0.75, 0.12), (0, 1))),
 )
 
 IDEALS = {drawing.name: drawing.ideal() for drawing in DRAWINGS[: len(METRES)]}
+
+_ROUND = np.arange(1, 13) * np.pi / 6
+
+LOOKALIKES = (
+    # What is nearer to one of these than to any pattern is no metre: stirring, and bars of five.
+    Drawing(OTHER, tuple(zip(np.sin(_ROUND) / 2, np.cos(_ROUND) / 2, strict=True))),
+    Drawing(OTHER, tuple(zip(np.sin(_ROUND) / 4, np.cos(_ROUND) / 2, strict=True))),
+    Drawing(
+        OTHER,
+        ((0, 0), (-0.5, 0.02), (0.35, 0.04), (0.7, 0.08), (0.3, 0.2)),
+        ((-0.2, 0.35), (-0.15, 0.42), (0.55, 0.35), (0.62, 0.42), _TOP),
+    ),
+    Drawing(
+        OTHER,
+        ((0, 0), (-0.3, 0.02), (-0.6, 0.04), (0.6, 0.08), (0.3, 0.2)),
+        ((-0.12, 0.35), (-0.45, 0.35), (-0.15, 0.42), (0.62, 0.42), _TOP),
+    ),
+)

@@ -1,0 +1,128 @@
+"""Cutting continuous movement into bars.
+
+The paper cuts wherever the hand comes back within 15 cm of its first height. Here every way from one top to a
+later one is tried against the templates, and the chain of bars that fits best is kept.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from vision.conducting.cycles import ACROSS, STEPS, Cycles
+from vision.conducting.matching import WORST, Matcher
+from vision.conducting.trace import RATE_HZ, Floats, Indices, Trace
+
+_SHORTEST_BEAT_S, _LONGEST_BAR_S = 0.19, 24.0
+_SPARE_TOPS, _MOST_UNSEEN = 3, 0.4
+_LEAST_HEIGHT = 8.0
+"""Times the noise."""
+_BLOCK = 4096
+_NEW_RUN, _NEW_METRE, _UNLIKE, _UNEVEN = 0.6, 0.15, 0.25, 0.5
+"""What a bar costs besides its match: for following no other, for another metre than the last, and for each
+unit by which it differs from the last in shape, and in pace and size."""
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Bars in order of time."""
+
+    firsts: Indices
+    lasts: Indices
+    views: Indices
+    costs: Floats
+    cycles: Cycles
+
+    def runs(self) -> list[NDArray[np.intp]]:
+        """The bars that follow one another without a break."""
+        breaks = np.flatnonzero(self.firsts[1:] != self.lasts[:-1]) + 1
+        return np.split(np.arange(len(self.firsts)), breaks) if len(self.firsts) else []
+
+
+def candidates(trace: Trace, most_beats: int) -> tuple[Indices, Indices]:
+    """The first and last steps of what might be bars, in order of their ends."""
+    tops, height = trace.turns[::2], trace.points[:, 1]
+    top, low = height[tops], height[trace.turns[1::2]]
+    unseen = np.cumsum(trace.unseen)[tops]
+    found = [np.empty((2, 0), np.int64)]
+    lowest, highest = np.full(len(tops), np.inf), np.full(len(tops), -np.inf)
+    for apart in range(1, min(most_beats + _SPARE_TOPS + 1, len(tops))):
+        count = len(tops) - apart
+        lowest = np.minimum(lowest[:count], low[apart - 1 :][:count])
+        highest = np.maximum(highest[:count], np.maximum(top[apart - 1 : -1], top[apart:]))
+        lasts_s = trace.times_s[tops[apart:]] - trace.times_s[tops[:count]]
+        likely = np.minimum(top[:count], top[apart:]) - lowest > 0.45 * (highest - lowest)
+        likely &= highest - lowest > _LEAST_HEIGHT * trace.noise
+        likely &= (lasts_s > 2 * _SHORTEST_BEAT_S) & (lasts_s < _LONGEST_BAR_S)
+        likely &= unseen[apart:] - unseen[:count] < _MOST_UNSEEN * (tops[apart:] - tops[:count])
+        found.append(np.array([tops[:count][likely], tops[apart:][likely]]))
+    firsts, lasts = np.hstack(found)
+    order = np.argsort(lasts, kind="stable")
+    return firsts[order], lasts[order]
+
+
+def cut(trace: Trace, matcher: Matcher) -> Chain:
+    firsts, lasts = candidates(trace, int(matcher.beats[matcher.counted].max()))
+    parts = [
+        _matched(trace, matcher, firsts[start : start + _BLOCK], lasts[start : start + _BLOCK])
+        for start in range(0, max(len(firsts), 1), _BLOCK)
+    ]
+    firsts, lasts, views, costs, shapes, moving, sizes = map(np.concatenate, zip(*parts, strict=True))
+    before = np.searchsorted(lasts, firsts), np.searchsorted(lasts, firsts, side="right")
+    paces = moving / np.where(matcher.counted, matcher.beats, 2)[views]
+    kept = _best_chain(*before, matcher.names[views], costs, shapes, moving, np.log(paces), np.log(sizes))
+    firsts, lasts = firsts[kept], lasts[kept]
+    return Chain(firsts, lasts, views[kept], costs[kept], Cycles.of(trace.points, firsts, lasts))
+
+
+def _matched(trace: Trace, matcher: Matcher, firsts: Indices, lasts: Indices) -> tuple[NDArray, ...]:
+    cycles = Cycles.of(trace.points, firsts, lasts)
+    found = matcher.match(cycles, trace.counts(firsts, lasts))
+    beats = np.where(matcher.counted, matcher.beats, 1)[found.views]
+    possible = (lasts - firsts)[found.cycles] > beats * _SHORTEST_BEAT_S * RATE_HZ
+    rows, views, costs = found.cycles[possible], found.views[possible], found.costs[possible]
+    places = np.ascontiguousarray(cycles.shapes[rows, ::2, ::ACROSS])
+    return firsts[rows], lasts[rows], views, costs, places, cycles.moving[rows], cycles.sizes[rows]
+
+
+@njit(cache=True, nogil=True)
+def _best_chain(
+    joins: Indices,
+    ends: Indices,
+    names: Indices,
+    costs: Floats,
+    places: NDArray[np.float32],
+    moving: Floats,
+    paces: Floats,
+    sizes: Floats,
+) -> NDArray[np.bool_]:
+    """Rows before `ends[row]` end in time for it, and those from `joins[row]` on end just as it begins.
+
+    A bar gains by how well it fits, for as long as it moves, so that long and short bars compete fairly.
+    """
+    count = len(costs)
+    gains, previous, leaders = np.zeros(count + 1), np.empty(count, np.int64), np.empty(count + 1, np.int64)
+    leaders[0] = -1
+    for row in range(count):
+        previous[row] = leaders[ends[row]]
+        best = gains[previous[row]] - _NEW_RUN * moving[row]
+        for other in range(joins[row], ends[row]):
+            up = alike = mirrored = 0.0
+            for step in range(STEPS // 2):
+                up += (places[row, step, 0] - places[other, step, 0]) ** 2
+                alike += (places[row, step, 1] - places[other, step, 1]) ** 2
+                mirrored += (places[row, step, 1] + places[other, step, 1]) ** 2
+            change = _UNLIKE * min((up + min(alike, mirrored)) / (STEPS // 2), 1.0)
+            change += _UNEVEN * math.hypot(paces[row] - paces[other], sizes[row] - sizes[other]) ** 2
+            change += _NEW_METRE * (names[row] != names[other])
+            gain = gains[other] - min(change, _NEW_RUN) * min(moving[row], moving[other])
+            if gain > best:
+                best, previous[row] = gain, other
+        gains[row] = best + (WORST - costs[row]) * moving[row]
+        leaders[row + 1] = row if gains[row] > gains[leaders[row]] else leaders[row]
+    kept, row = np.zeros(count, np.bool_), leaders[count]
+    while row >= 0:
+        kept[row], row = True, previous[row]
+    return kept

@@ -1,0 +1,190 @@
+"""From a chain of bars to stretches of numbered beats, keeping only what is convincingly conducting."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.conducting.bars import Chain
+from vision.conducting.cycles import STEPS
+from vision.conducting.landing import DOWN, landings
+from vision.conducting.matching import Matcher
+from vision.conducting.trace import RATE_HZ, Floats, Indices, Trace
+
+CONVINCING = 2.5
+"""The evidence that a stretch needs. A beat that is on time and in its place gives about 1."""
+
+_HEIGHT = 3.3
+"""A pattern's height over its spread."""
+_OFF_TIME, _OFF_PLACE, _FAIR_COST = 0.22, 0.5, 0.4
+"""At these a beat is no evidence either way: shares of a beat and of the height, and a bar's cost."""
+GUESSED = 0.5
+"""The cost of a beat that is in no matched bar."""
+_SLOWEST_S = 2.2
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Beats that follow one another. Each array has a row for each."""
+
+    trace: Trace
+    steps: Floats
+    numbers: Indices
+    """From 1; 0 in a steady beat with no pattern."""
+    views: Indices
+    """Of the matcher."""
+    costs: Floats
+    heights: Floats
+    """Of the pattern."""
+    marked: NDArray[np.bool_]
+    """Whether the hand turned there. Other beats are placed evenly between those at which it did."""
+    evidence: float = 0.0
+    folded: bool = False
+
+    @property
+    def times_s(self) -> Floats:
+        return self.trace.time_s(self.steps)
+
+    def rows(self, rows: NDArray | slice) -> "Stretch":
+        names = ("steps", "numbers", "views", "costs", "heights", "marked")
+        return replace(self, **{name: getattr(self, name)[rows] for name in names})
+
+
+def stretches(trace: Trace, chain: Chain, matcher: Matcher) -> list[Stretch]:
+    """In order of time."""
+    runs = [
+        part
+        for run in chain.runs()
+        for part in np.split(run, np.flatnonzero(np.diff(matcher.counted[chain.views[run]])) + 1)
+        if matcher.counted[chain.views[part[0]]]
+    ]
+    found = [_judged(beats_of(trace, chain, _trimmed(run, chain, matcher), matcher), matcher) for run in runs]
+    taken = np.zeros(len(trace.points), bool)
+    kept = []
+    # The surest stretch has the first claim on the beats round it.
+    for stretch in sorted(found, key=lambda each: -each.evidence):
+        free = ~taken[stretch.steps.astype(int)]
+        if not free.all():
+            parts = np.split(np.arange(len(free)), np.flatnonzero(np.diff(free)) + 1)
+            longest = max(parts, key=lambda part: free[part].sum())
+            if free[longest].sum() < 2 * matcher.beats[stretch.views].max():
+                continue
+            stretch = stretch.rows(longest)
+        if stretch.evidence < -1.5:
+            continue
+        stretch = _judged(_extended(_extended(stretch, matcher, taken, 1), matcher, taken, -1), matcher)
+        if stretch.evidence >= CONVINCING:
+            kept.append(stretch)
+            first, last = stretch.steps[:2] @ [1.5, -0.5], stretch.steps[-2:] @ [-0.5, 1.5]
+            reach = _SLOWEST_S * RATE_HZ / 2
+            taken[
+                int(max(first, stretch.steps[0] - reach, 0)) : int(min(last, stretch.steps[-1] + reach)) + 1
+            ] = True
+    return sorted(kept, key=lambda each: each.steps[0])
+
+
+def _trimmed(run: NDArray, chain: Chain, matcher: Matcher) -> NDArray:
+    """A lone bar of another metre at either end is the hand getting ready, or part of a bar."""
+    names = matcher.names[chain.views[run]]
+    if len(run) < 2:
+        return run
+    odd = names[[0, -1]] != names[[1, -2]]
+    worse = (
+        chain.costs[run[[0, -1]]] + 0.05 * matcher.beats[chain.views[run[[1, -2]]]]
+        > chain.costs[run[[1, -2]]] + 0.05 * matcher.beats[chain.views[run[[0, -1]]]]
+    )
+    first, last = odd & worse
+    return run[int(first) : len(run) - int(last)] if len(run) > first + last else run
+
+
+def beats_of(trace: Trace, chain: Chain, run: NDArray, matcher: Matcher) -> Stretch:
+    """Warping says roughly where each beat is, and the hand's own turn says exactly."""
+    counts, cycles = matcher.beats[chain.views[run]], chain.cycles
+    guesses = np.concatenate(
+        [
+            np.interp(
+                matcher.beat_steps(cycles.shapes[bar], chain.views[bar]), np.arange(STEPS), cycles.places[bar]
+            )
+            for bar in run
+        ]
+    )
+    numbers = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts) + 1
+    views, costs, heights = (
+        np.repeat(each[run], counts) for each in (chain.views, chain.costs, _HEIGHT * cycles.sizes)
+    )
+    rough = Stretch(trace, guesses, numbers, views, costs, heights, np.ones(len(views), bool))
+    pace = (guesses[-1] - guesses[-counts[-1]]) / (counts[-1] - 1)
+    marks = np.concatenate([[chain.firsts[run[0]]], guesses, [max(guesses[-1] + pace, chain.lasts[run[-1]])]])
+    # Half way is measured along the path, where a fermata takes no room.
+    travel = trace.travel[np.minimum(marks, len(trace.points) - 1).astype(int)]
+    halves = np.searchsorted(trace.travel, (travel[1:] + travel[:-1]) / 2).astype(float)
+    halves[-1] = max(halves[-1], guesses[-1] + pace / 2)
+    directions = _directions(rough, matcher)
+    windows = np.column_stack([marks[:-2], halves[:-1], halves[1:], marks[2:]])
+    steps, came, goes = landings(trace.points, directions, windows)
+    landed = (came > 0.02 * heights) & (steps > halves[:-1]) & ~trace.unseen[steps.astype(int)]
+    landed[:-1] &= (goes > 0.01 * heights)[:-1]
+    # A beat that leaves no mark on the path lies evenly between those that do.
+    steps[[0, -1]] = np.where(landed[[0, -1]], steps[[0, -1]], guesses[[0, -1]])
+    marked = landed.copy()
+    landed[[0, -1]] = True
+    steps = np.interp(np.arange(len(steps)), np.flatnonzero(landed), steps[landed])
+    steps = np.minimum(np.maximum.accumulate(steps), len(trace.points) - 2) + np.linspace(0, 1e-3, len(steps))
+    return replace(rough, steps=steps, marked=marked)
+
+
+def _directions(stretch: Stretch, matcher: Matcher) -> Floats:
+    """Down for a bounce, into the corner for a straight stroke, and none where there is hardly a corner."""
+    places = stretch.trace.at(stretch.steps)
+    first, last = np.minimum(matcher.beats[stretch.views[[0, -1]]], len(places))
+    strokes = np.diff(np.vstack([places[first - 1], places, places[-last]]), axis=0)
+    strokes /= np.linalg.norm(strokes, axis=1, keepdims=True) + 1e-300
+    corners = strokes[:-1] - strokes[1:]
+    sharpness = np.linalg.norm(corners, axis=1, keepdims=True)
+    return np.where(
+        matcher.bounces[stretch.views, None], DOWN, corners * (sharpness > 0.6) / (sharpness + 1e-300)
+    )
+
+
+def _extended(stretch: Stretch, matcher: Matcher, taken: NDArray, way: int) -> Stretch:
+    """With the beats of broken or ill-drawn bars at one end, for as long as they come on time."""
+    trace, edge = stretch.trace, -1 if way > 0 else 0
+    count = int(matcher.beats[stretch.views[edge]])
+    bar = stretch.rows(slice(-count, None) if way > 0 else slice(count))
+    near = stretch.steps[-2 * count :] if way > 0 else stretch.steps[: 2 * count]
+    pace, directions = float(np.median(np.diff(near))), _directions(bar, matcher)
+    reaches = np.array([-1, -0.4, 0.4, 1]) * pace
+    usual = landings(trace.points, directions, bar.steps[:, None] + reaches)[1]
+    steps = [float(stretch.steps[edge])]
+    while len(steps) <= 2 * count:
+        like, due = (edge + way * len(steps)) % count, steps[-1] + way * pace
+        if not -0.3 * pace < due < len(taken) + 0.2 * pace:
+            break
+        [step], [came], [goes] = landings(trace.points, directions[[like]], due + reaches[None])
+        # A recording may begin on a beat, with no stroke to it.
+        stroke = goes if due < 0.4 * pace and step < 3 else came
+        turned = goes > 0.03 * came or step < min(due + 0.25 * pace, len(taken) - 4)
+        fits = 0.2 * usual[like] < stroke < 3 * bar.heights[0] and abs(step - due) < 0.36 * pace
+        if not (fits and turned and directions[like].any()) or taken[int(step)] or trace.unseen[int(step)]:
+            break
+        steps.append(float(step))
+    added = len(steps) - 1
+    grown = stretch.rows(np.pad(np.arange(len(stretch.steps)), (0, added)[::way], mode="edge"))
+    new = slice(len(stretch.steps), None) if way > 0 else slice(added)
+    grown.steps[new], grown.costs[new], grown.marked[new] = steps[1:][::way], GUESSED, True
+    grown.numbers[new] = (stretch.numbers[edge] - 1 + way * np.arange(1, added + 1)[::way]) % count + 1
+    return grown
+
+
+def _judged(stretch: Stretch, matcher: Matcher) -> Stretch:
+    """Any movement looks like a bar now and then. Conducting keeps time, and comes back to the same places."""
+    gaps_s, counts = np.diff(stretch.times_s), matcher.beats[stretch.views]
+    leeway = _OFF_TIME + stretch.trace.step_s / gaps_s[1:].clip(0.2)
+    timing = (1 - (np.diff(np.log(gaps_s + 1e-6)) / leeway) ** 2).clip(-1)
+    timing[np.maximum(gaps_s[1:], gaps_s[:-1]) > _SLOWEST_S] = -1
+    again = np.flatnonzero(np.arange(len(counts)) >= counts)
+    places = stretch.trace.at(stretch.steps)
+    moved = np.linalg.norm(places[again] - places[again - counts[again]], axis=1) / stretch.heights[again]
+    placing = (1 - (moved / _OFF_PLACE) ** 2).clip(-1)
+    fit = (_FAIR_COST - stretch.costs[stretch.costs != GUESSED]).sum()
+    return replace(stretch, evidence=float(0.6 * timing.sum() + 0.4 * placing.sum() + fit) * bool(len(again)))

@@ -1,0 +1,1 @@
+"""Following a conductor as it happens, from the past only."""

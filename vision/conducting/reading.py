@@ -1,0 +1,81 @@
+"""All the conducting in one palm's path."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vision.conducting.bars import cut
+from vision.conducting.beats import Stretch, stretches
+from vision.conducting.folding import unfolded
+from vision.conducting.matching import Matcher
+from vision.conducting.pulse import bounces_in_one, pulses
+from vision.conducting.trace import SPARSE_S, Floats, Trace
+
+_BEYOND_CHANCE, _MOST_OF_IT = 9.0, 0.55
+"""Some stretch of a take must have this much evidence, or else be this share of all its movement."""
+_LEAST_SAMPLES_A_BEAT = 2.5
+
+
+def stretches_in(trace: Trace, matcher: Matcher) -> list[Stretch]:
+    """Stroke by stroke, in order of time."""
+    chain = cut(trace, matcher)
+    found = [each for each in stretches(trace, chain, matcher) if not _in_one(each, matcher)]
+    if trace.step_s > SPARSE_S:
+        return found
+    stirred = ~(matcher.counted | matcher.bounces)[chain.views] & (chain.costs < 0.35)
+    taken = np.zeros(len(trace.points), bool)
+    for first, last in zip(chain.firsts[stirred], chain.lasts[stirred], strict=True):
+        taken[first:last] = True
+    for each in found:
+        taken[max(int(each.steps[0]) - 5, 0) : int(each.steps[-1]) + 6] = True
+    return sorted(found + pulses(trace, taken), key=lambda each: each.steps[0])
+
+
+def read(times_s: Floats, points: Floats, matcher: Matcher, least_height: float = 0.0) -> list[Stretch]:
+    """A whole take, from the samples that `seen` gives."""
+    if (trace := Trace.of(times_s, points)) is None:
+        return []
+    found = stretches_in(trace, matcher)
+    if trace.step_s > SPARSE_S:
+        found = _with_folded(found, times_s, points, matcher)
+    found = [each for each in found if np.median(each.heights) > least_height]
+    return (
+        found if any(each.evidence >= _BEYOND_CHANCE or _share(each) > _MOST_OF_IT for each in found) else []
+    )
+
+
+def _with_folded(direct: list[Stretch], times_s: Floats, points: Floats, matcher: Matcher) -> list[Stretch]:
+    """What folding finds, and between that, what has enough samples to be read stroke by stroke."""
+    found = []
+    for even_s, drawn in unfolded(times_s, points):
+        if trace := Trace.of(even_s, drawn):
+            found += [replace(each, folded=True) for each in stretches(trace, cut(trace, matcher), matcher)]
+    edges_s = np.sort(
+        [each.times_s[end] + margin for each in found for end, margin in ((0, -0.2), (-1, 0.2))]
+    )
+    for each in direct:
+        beats_s = each.times_s
+        if np.ptp(np.searchsorted(times_s, beats_s)) < _LEAST_SAMPLES_A_BEAT * (len(beats_s) - 1):
+            continue
+        places = np.searchsorted(edges_s, beats_s)
+        for place in np.unique(places[places % 2 == 0]):
+            if (places == place).sum() >= 2 * matcher.beats[each.views].max():
+                found.append(each.rows(places == place))
+    return sorted(found, key=lambda each: each.times_s[0])
+
+
+def _in_one(stretch: Stretch, matcher: Matcher) -> bool:
+    up_and_down = ~matcher.bounces[stretch.views] & (matcher.beats[stretch.views] == 2)
+    dense = stretch.trace.step_s < SPARSE_S
+    return (
+        dense
+        and up_and_down.mean() > 0.8
+        and bounces_in_one(stretch.trace, stretch.steps[stretch.numbers == 1])
+    )
+
+
+def _share(stretch: Stretch) -> float:
+    """Of the path's length, counting a stroke before the first beat."""
+    travel, count = stretch.trace.travel, len(stretch.steps)
+    first, last = travel[stretch.steps[[0, -1]].astype(int)]
+    return float((last - first) * count / (count - 1) / travel[-1])
