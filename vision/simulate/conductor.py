@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from vision.frame import Camera, ColourFrame, DepthFrame
 from vision.simulate.figure import Figure, Stuff
@@ -34,6 +35,8 @@ class Filmed:
     frame: DepthFrame
     palms_m: Floats
     """The truth, shape (2, 3), in the axes of this camera's `Pose`."""
+    seen: NDArray[np.bool_]
+    """Whether each palm is in the picture, with nothing but its own hand in front of it."""
 
 
 def in_depth(
@@ -69,14 +72,21 @@ def in_depth(
         canvas = render(view, [], limbs, room)
         depth = sensor.capture(Canvas(canvas.depth_mm, np.zeros_like(canvas.parts)), camera, rng)
         truth_m = (palms - view.position) @ view.axes.T * (0.001, -0.001, 0.001)
-        yield Filmed(DepthFrame(time_s, camera, depth), truth_m)
+        seen = np.array([_is_seen(view.to_camera(palm), canvas, camera) for palm in palms])
+        yield Filmed(DepthFrame(time_s, camera, depth), truth_m, seen)
+
+
+def _is_seen(point_mm: Floats, canvas: Canvas, camera: Camera) -> bool:
+    u, v = np.rint(point_mm[:2] / point_mm[2] * camera.fx + (camera.cx, camera.cy)).astype(int)
+    inside = 0 <= u < camera.width and 0 <= v < camera.height
+    return bool(inside and canvas.parts[v, u] == Stuff.SKIN and canvas.depth_mm[v, u] > point_mm[2] - 150)
 
 
 def in_colour(
     times_s: Floats, palms_m: Floats, shoulders_m: Floats | None = None, picture: tuple[int, int] = (640, 480)
 ) -> Iterator[ColourFrame]:
     """One conductor from in front, who is lifelike enough for the body model."""
-    figure, (width, height) = Figure(1.0, 1.0, 0.3, 0.8, 0.9, 4), picture
+    figure, (width, height) = Figure(), picture
     camera = Camera(width, height, 1.1 * height, 1.1 * height, width / 2, height / 2, 0.001)
     view = _view(camera, np.array([0, 0, -200]), 1600, 0, 0)
     wall = render(view, [(-4000, 4000, -700, -600, -3000, 3000, Stuff.ROOM)], [])

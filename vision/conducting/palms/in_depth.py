@@ -4,12 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.conducting.palms.arms import Arm, find_arms
 from vision.conducting.palms.cloud import Cloud, Floats, project
+from vision.conducting.palms.reader import NEAR_M, PLACER, SEEKER, STEP_M, within_reach
 from vision.conducting.palms.trunk import Trunk, find_trunk
 from vision.frame import DepthFrame, Detail, Pose, Surface
 
-_STEP_M = 0.008
+_SURE = 0.4
+_GRID_M = 0.028
+_APART_M = 0.05
+_STARTS_M = 0.012 * np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]], np.float32)
+"""The placer is asked from several places at once, and its mean answer is steadier than any one."""
+_DEPTH_STEP_M = 0.008
 _KEPT_M = 1.2
 """What is farther than this behind the chest is not stored."""
 
@@ -22,31 +27,37 @@ class DepthPalms:
         cloud, pose = Cloud.of(frame), Pose.unseen()
         self._trunk = trunk = find_trunk(cloud, self._trunk)
         if trunk:
-            palms_m = _by_side(find_arms(cloud, trunk), trunk)
+            palms_m = _palms(cloud, trunk)
             pose = Pose(palms_m, trunk.shoulders_m, project(frame.camera, palms_m))
         return replace(_rough(frame, cloud, trunk), pose=pose)
 
 
-def palm_of(arm):
-    near = (arm.from_tip_m > 0.05) & (arm.from_tip_m < 0.17)
-    p = arm.points_m[near].mean(axis=0) if near.any() else arm.tip_m
-    return p * (1 + 0.022 / np.linalg.norm(p))
-
-
-def _by_side(arms: list[Arm], trunk: Trunk) -> Floats:
-    """By the shoulder that each arm comes from, so that crossed hands keep their sides."""
+def _palms(cloud: Cloud, trunk: Trunk) -> Floats:
     palms_m = np.full((2, 3), np.nan, np.float32)
-    arms = sorted(arms, key=lambda arm: -arm.shoulder_m[0])
-    first = len(arms) == 1 and arms[0].shoulder_m[0] < trunk.chest_m[0]
-    for side, arm in enumerate(arms, int(first)):
-        palms_m[side] = palm_of(arm)
+    points_m = within_reach(cloud, trunk, max(round(cloud.cells(_GRID_M, float(trunk.chest_m[2]))), 1))
+    if not len(points_m):
+        return palms_m
+    nearness = SEEKER(SEEKER.features(cloud, trunk, points_m))
+    peaks = nearness.max(axis=0)
+    for side in np.flatnonzero(peaks > _SURE):
+        beside = np.linalg.norm(points_m - points_m[nearness[:, side].argmax()], axis=1) < NEAR_M
+        palm_m = np.average(points_m[beside], axis=0, weights=nearness[beside, side] ** 2)
+        flip = 2 * side - 1
+        for _ in range(3):
+            starts_m = palm_m + _STARTS_M
+            steps = PLACER(PLACER.features(cloud, trunk, starts_m, flip)) * np.float32([flip, 1, 1])
+            palm_m = (starts_m + STEP_M * steps).mean(axis=0)
+        palms_m[side] = palm_m
+    # One hand cannot be both.
+    if np.linalg.norm(palms_m[0] - palms_m[1]) < _APART_M:
+        palms_m[peaks.argmin()] = np.nan
     return palms_m
 
 
 def _rough(frame: DepthFrame, cloud: Cloud, trunk: Trunk | None) -> DepthFrame:
     """Enough of the picture for a replay. The pose is stored beside it, so nothing need be exact."""
     block, unit_m = cloud.stride_px, frame.camera.depth_unit_m
-    step = max(round(_STEP_M / unit_m), 1)
+    step = max(round(_DEPTH_STEP_M / unit_m), 1)
     chest_m = float(trunk.chest_m[2]) if trunk else 2.0
     steps = np.minimum(np.rint(cloud.depth_m / (unit_m * step)), 65535 // step).astype(np.uint16)
     steps[cloud.depth_m > chest_m + _KEPT_M] = 0
