@@ -9,6 +9,8 @@ class SessionsConfig(AppConfig):
     def ready(self) -> None:
         # These import `sessions.models`, which therefore cannot import them.
         import sessions.archive.models
+        import sessions.archive.studies.models
         import sessions.behaviours.models
+        import sessions.conducting.models
         import sessions.replay.models
         import sessions.taught  # noqa: F401

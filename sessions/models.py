@@ -13,6 +13,7 @@ from django.utils import timezone
 from storage import api as storage
 from students.assignments import Assignment
 from students.models import Device, Student, User
+from vision.io.sources import TABLE_SUFFIXES
 
 
 class TakeQuerySet(models.QuerySet["Take"]):
@@ -95,15 +96,21 @@ class Take(models.Model):
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
-        return reverse("video" if self.kind == "movement" else "take", args=[self.pk])
+        page = {"movement": "video", "behaviour": "take-behaviours"}.get(self.kind, "take")
+        return reverse(page, args=[self.pk])
 
     @property
     def folder(self) -> Path:
         return storage.folder_of("takes", self)
 
     @property
+    def is_table(self) -> bool:
+        """Whether it was uploaded as a table of numbers, which is kept as it came."""
+        return self.upload_path.suffix in TABLE_SUFFIXES
+
+    @property
     def recording_path(self) -> Path:
-        return self.folder / "recording.camit"
+        return self.folder / ("recording.csv" if self.is_table else "recording.camit")
 
     @property
     def upload_path(self) -> Path:
@@ -148,8 +155,12 @@ class Run(models.Model):
         MEASURE = "measure", "Measuring the movement"
         ANNOTATE = "annotate", "Drawing the regions into the video"
         ELAN = "elan", "Writing the ELAN files"
+        CAPTURE = "capture", "Reading the motion capture"
+        COMPARE = "compare", "Comparing with the motion capture"
+        COORDINATE = "coordinate", "Finding who moves together"
         READ = "read", "Reading the recording"
         SURVEY = "survey", "Looking through the recordings"
+        PATTERN = "pattern", "Learning the pattern"
         PREPARE = "prepare", "Getting ready to learn"
         TEACH = "teach", "Learning"
         RESCORE = "rescore", "Scoring older takes again"
@@ -189,7 +200,8 @@ class Run(models.Model):
     @property
     def whose(self) -> uuid.UUID | None:
         """The id of the student whom it is about."""
-        return self.student_id or Take.objects.filter(pk=self.take_id).values_list("student", flat=True).first()
+        of_take = Take.objects.filter(pk=self.take_id).values_list("student", flat=True)
+        return self.student_id or of_take.first()
 
     def as_claimed(self) -> RunQuerySet:
         """This row, unless it has since been cancelled, deleted or given to another attempt."""

@@ -64,7 +64,7 @@ def test_a_cut_that_changes_everybodys_scale_is_not_coordination():
     scale = np.where(np.arange(1500) // 150 % 2, 10, 1)[:, None]
     found = study([(wander(seed) + 5) * scale for seed in (1, 2)], cuts=tuple(range(150, 1500, 150)))
     assert found.summary["pairs"][0]["r"] < 0.35 and not found.summary["pairs"][0]["coordinated"]
-    assert np.isnan(found.coherence.maps[0, :, 60]).all()
+    assert np.isnan(found.coherence.maps[0, :, 75]).all()
 
 
 def test_nothing_is_said_of_a_gap_or_of_stillness():
@@ -72,7 +72,7 @@ def test_nothing_is_said_of_a_gap_or_of_stillness():
     lost[500:1000] = np.nan
     found = study([wander(1), lost, np.ones((1500, 2))])
     assert np.isnan(found.windows[0].r[abs(found.centres_s - 30) < 9]).all()
-    assert np.isnan(found.coherence.maps[0, :, 200:400]).all()
+    assert np.isnan(found.coherence.maps[0, :, 250:500]).all()
     assert found.summary["pairs"][1]["coordinated"] is None and np.isnan(found.summary["pairs"][1]["r"])
     assert np.isnan(found.summary["regions"][2]["strongest_period_s"])
 
@@ -90,7 +90,7 @@ def test_coherence_is_at_the_shared_period_while_it_is_shared():
     both = [2 * np.sin(phase - late) * (TIMES_S < 30) + rng.normal(size=1500) for late in (0, 0.2 * np.pi)]
     found = coherence(np.array([standardise(each) for each in both]), [(0, 1)], 25)
     second = list(found.periods_s).index(1)
-    assert np.nanmean(found.maps[0, second, :280]) > 0.9 and np.nanmean(found.maps[0, second, 320:]) < 0.5
+    assert np.nanmean(found.maps[0, second, :350]) > 0.9 and np.nanmean(found.maps[0, second, 400:]) < 0.5
     assert found.lags_s[0, second] == pytest.approx(0.1, abs=0.03)
 
 

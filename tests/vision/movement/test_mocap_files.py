@@ -7,6 +7,7 @@ import pytest
 from tests import mocap_files
 from vision.errors import InputError
 from vision.movement.mocap import files
+from vision.movement.mocap.capture import find_marker
 from vision.movement.mocap.files import parse_capture
 
 NAMES = ["head", "neck"]
@@ -44,7 +45,7 @@ def test_a_file_that_ends_early_says_so():
 def test_markers_of_one_name_are_told_apart_and_a_subject_may_be_left_out():
     capture = parse_capture(mocap_files.vicon(["a", "a", "Ann:Head"], PATHS[[0, 1, 0]], 50))
     assert capture.names == ("a #1", "a #2", "Ann:Head")
-    assert capture.find("head") == "Ann:Head"
+    assert find_marker(capture.names, "head") == "Ann:Head"
 
 
 def test_a_flat_table_with_no_unit_is_read_and_says_so():

@@ -13,7 +13,7 @@ from scipy import ndimage, signal
 
 from vision.measure.gapped import Floats
 
-MAX_COLUMNS = 600
+MAX_COLUMNS = 2400
 _OMEGA = 6
 _PERIOD_PER_SCALE = 4 * math.pi / (_OMEGA + math.sqrt(2 + _OMEGA**2))
 _PERIODS_S = 2 ** (np.arange(-8, 13) / 4)

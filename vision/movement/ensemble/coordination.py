@@ -14,7 +14,7 @@ from vision.errors import CamitError
 from vision.measure.gapped import Floats, standardise
 from vision.movement.ensemble import chance
 from vision.movement.ensemble.coherence import Coherence, coherence
-from vision.movement.ensemble.options import MAX_REGIONS, Options
+from vision.movement.ensemble.options import MAX_REGIONS, PREFERRED_METHODS, Options
 from vision.movement.ensemble.period import period
 from vision.movement.ensemble.windows import correlograms, heights, pack, peaks
 from vision.movement.measured import Measured
@@ -152,7 +152,7 @@ def _settled(measured: Measured, options: Options) -> Options:
     if not 2 <= len(names) <= MAX_REGIONS:
         raise CamitError(f"it takes from 2 to {MAX_REGIONS} regions, and there are {len(names)}")
     # One method for all: each has a delay of its own, which would pass for a lead.
-    wanted = [options.method] if options.method else ["flow", "track", "difference"]
+    wanted = [options.method] if options.method else list(PREFERRED_METHODS)
     shared = [method for method in wanted if all(method in measured.regions[name] for name in names)]
     if not shared:
         raise CamitError(f"the regions were not all measured by {options.method or 'one method'}")

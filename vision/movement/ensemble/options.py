@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from vision.errors import CamitError
 
 MEASURES = ("speed", "x", "y")
+PREFERRED_METHODS = ("flow", "track", "difference")
 MAX_REGIONS = 24
 WINDOW_RANGE_S = (2, 120)
 LAG_RANGE_S = (0.2, 5)
@@ -15,7 +16,7 @@ class Options:
     regions: tuple[str, ...] = ()
     """Empty is all of them."""
     method: str = ""
-    """Empty is the first of `flow`, `track` and `difference` that all the regions have."""
+    """Empty is the first of `PREFERRED_METHODS` that all the regions have."""
     measure: str = "speed"
     """`speed` is in any direction; `x` and `y` are velocities, and two of them may be opposite."""
     window_s: float = 10

@@ -30,15 +30,8 @@ class Capture:
     """"mm", or empty if the file does not say."""
     warnings: tuple[str, ...] = ()
 
-    def find(self, marker: str) -> str | None:
-        """The one name that is this, but perhaps for case, punctuation and a "Subject:" before it."""
-        for plain in (str, plain_name, lambda name: plain_name(name.rpartition(":")[2])):
-            if len(found := [name for name in self.names if plain(name) == plain(marker)]) == 1:
-                return found[0]
-        return None
-
     def path(self, marker: str) -> NDArray[np.float64]:
-        if not (name := self.find(marker)):
+        if not (name := find_marker(self.names, marker)):
             raise InputError(f"it has no one marker {marker!r}: its markers are {', '.join(self.names)}")
         return self.positions[self.names.index(name)].astype(np.float64)
 
@@ -47,6 +40,14 @@ class Capture:
             name: float(np.isfinite(path[:, 0]).mean())
             for name, path in zip(self.names, self.positions, strict=True)
         }
+
+
+def find_marker(names: Sequence[str], wanted: str) -> str | None:
+    """The one name that is this, but perhaps for case, punctuation and a "Subject:" before it."""
+    for plain in (str, plain_name, lambda name: plain_name(name.rpartition(":")[2])):
+        if len(found := [name for name in names if plain(name) == plain(wanted)]) == 1:
+            return found[0]
+    return None
 
 
 def check_markers(count: int) -> None:

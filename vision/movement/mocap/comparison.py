@@ -38,6 +38,8 @@ class Comparison:
     times_s: Floats
     curves: dict[tuple[str, str, str], Floats]
     """By region, method and `overall`, `x` or `y`: the video's series and the marker's, shape (n, 2)."""
+    paths: dict[str, Floats]
+    """By region: the marker's x, y and z, then x and y in the picture, shape (n, 5). For trying views on."""
     warnings: list[str]
 
 
@@ -66,7 +68,7 @@ def compare(
         warnings.append(
             "The video has cuts, and one view cannot suit two cameras. Measure one shot at a time."
         )
-    pairs, curves = [], {}
+    pairs, curves, aligned = [], {}, {}
     for pairing, path in zip(pairings, paths, strict=True):
         methods, marker = (
             measured.regions[pairing.region],
@@ -77,7 +79,8 @@ def compare(
             warnings.append(
                 f"No view could be fitted for {pairing.region}: that needs flow or tracking. Set one."
             )
-        results = {}
+        seen = methods.get("track", methods.get("flow", np.full((len(marker), 2), np.nan)))
+        aligned[pairing.region], results = np.column_stack([marker, seen]), {}
         for method, seen in methods.items():
             found = _curves(measured, seen, (view or View()).project(marker), bandwidth_s)
             curves |= {(pairing.region, method, axis): each for axis, each in found.items()}
@@ -98,7 +101,7 @@ def compare(
         progress(0.8 + 0.2 * len(pairs) / len(pairings))
     summary = {"lag_s": lag_s, "lags": lags, "pairs": pairs, "options": options, "rate_hz": measured.rate_hz}
     return Comparison(
-        summary | {"start_s": both_s[0], "end_s": both_s[1]}, measured.times_s, curves, warnings
+        summary | {"start_s": both_s[0], "end_s": both_s[1]}, measured.times_s, curves, aligned, warnings
     )
 
 

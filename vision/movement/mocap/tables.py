@@ -25,6 +25,8 @@ def write_comparison(comparison: Comparison, folder: Path, capture_name: str) ->
     times_s = comparison.times_s[shared]
     series = {"time_s": times_s, "capture_time_s": times_s + summary["lag_s"]}
     arrays = {"times_s": times_s}
+    for region, both in comparison.paths.items():
+        arrays[f"{places[region]}_paths"] = both[shared].astype(np.float32)
     for (region, method, axis), both in comparison.curves.items():
         arrays[f"{places[region]}_{method}_{axis}"] = both[shared].astype(np.float32)
         for source, column in zip(("video", "marker"), both[shared].T, strict=True):
@@ -36,7 +38,8 @@ def write_comparison(comparison: Comparison, folder: Path, capture_name: str) ->
 def agreement_rows(summary: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     """One for each region and method, with the settings that made it."""
     for pair in summary["pairs"]:
-        for method, result in pair["methods"].items():
+        # PostgreSQL does not keep the order of a stored summary's keys.
+        for method, result in sorted(pair["methods"].items()):
             yield {
                 **{name: pair[name] for name in ("region", "kind", "marker")},
                 "method": method,

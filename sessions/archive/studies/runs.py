@@ -1,0 +1,101 @@
+"""The runs behind the studies. The last results stay in view until the new ones are whole."""
+
+import secrets
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+
+from sessions import lifecycle
+from sessions.archive.models import Video
+from sessions.archive.studies.models import Study
+from sessions.claim import Claim
+from sessions.models import Run
+from students.turns import turn
+from vision.errors import CamitError
+from vision.movement.ensemble.options import Options
+from vision.movement.measured import Measured, read_results
+from vision.movement.mocap.comparison import Pairing, compare
+from vision.movement.mocap.files import read_capture
+from vision.movement.mocap.tables import write_comparison
+from vision.movement.mocap.view import View
+
+JOBS: dict[str, list[str]] = {
+    Run.Job.COMPARE: [Run.Job.CAPTURE, Run.Job.COMPARE],
+    Run.Job.COORDINATE: [Run.Job.COORDINATE],
+}
+"""The runs of each study. One takes the place of another."""
+
+
+def start(video: Video, study: str, options: dict[str, Any], job: str = "") -> None:
+    with turn(video.take.student_id):
+        video.take.runs.filter(job__in=JOBS[study]).delete()
+        lifecycle.send(video.take.runs.create(job=job or study, options=options))
+
+
+def cancel(video: Video, study: str) -> None:
+    with turn(video.take.student_id):
+        video.take.runs.active().filter(job__in=JOBS[study]).update(state=Run.State.CANCELLED)
+
+
+def latest_run(video: Video, study: str) -> Run | None:
+    return video.take.runs.filter(job__in=JOBS[study]).last()
+
+
+def remove_results(video: Video, study: str, but: Path | None = None) -> None:
+    """Its folders go once the transaction has been committed."""
+    folders = set(video.take.folder.glob(f"{study}-*")) - {but}
+    video.studies.filter(job=study).delete()
+    transaction.on_commit(lambda: [shutil.rmtree(each, ignore_errors=True) for each in folders])
+
+
+def make_comparison(claim: Claim) -> None:
+    """Its options are `pairs` (`region`, `marker`, and a `view` or None), `lag_s` and `bandwidth_s`."""
+    options = claim.run.options
+    if not (capture := claim.take.video.captures.read().first()):
+        raise CamitError("the motion capture file has been removed")
+    pairings = [
+        Pairing(pair["region"], pair["marker"], pair["view"] and View(**pair["view"]))
+        for pair in options["pairs"]
+    ]
+
+    def work(measured: Measured, folder: Path) -> dict[str, Any]:
+        found = compare(
+            measured,
+            read_capture(capture.path),
+            pairings,
+            options["lag_s"],
+            options["bandwidth_s"],
+            claim.report,
+        )
+        return write_comparison(found, folder, capture.name)
+
+    _publish(claim, work)
+
+
+def make_coordination(claim: Claim) -> None:
+    """Its options are the fields of `Options`."""
+    # These bring numba, which the process that serves pages can do without.
+    from vision.movement.ensemble.coordination import coordinate
+    from vision.movement.ensemble.tables import write_coordination
+
+    def work(measured: Measured, folder: Path) -> dict[str, Any]:
+        return write_coordination(coordinate(measured, Options(**claim.run.options), claim.report), folder)
+
+    _publish(claim, work)
+
+
+def _publish(claim: Claim, work: Callable[[Measured, Path], dict[str, Any]]) -> None:
+    video, run = claim.take.video, claim.run
+    folder = video.take.folder / f"{run.job}-{secrets.token_hex(6)}"
+    try:
+        summary = work(read_results(video.results_folder), folder)
+        with claim.completing():
+            remove_results(video, run.job, but=folder)
+            names = {"folder_name": folder.name, "measured_name": video.take.results_name}
+            Study.objects.create(video=video, job=run.job, options=run.options, summary=summary, **names)
+    except Exception:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
