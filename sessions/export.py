@@ -13,6 +13,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import CASCADE, Model, Q
 from django.utils import timezone
 
+from sessions.behaviours import exports as behaviours
 from sessions.categories import categories_for
 from students.models import Invitation, Student
 from vision import __version__
@@ -26,6 +27,7 @@ All that CAMIT holds about one student.
 student.json      Name, consent, sign-in name, teachers and parents.
 postures.json     What each label in the other files stands for.
 records/*.jsonl   Takes, comments, assignments and the rest: one JSON object a line.
+behaviours/       What was found to keep happening, and when, under the teacher's names (CSV).
 takes/DATE_ID/    Each take's recording, replay (MP4) and measurements (CSV).
 files/            What belongs to no one take, such as what the site was taught about these hands.
 
@@ -67,9 +69,12 @@ def _entries(student: Student) -> Iterator[tuple[zipfile.ZipInfo, Iterable[bytes
     postures = {label: asdict(posture) for label, posture in categories_for(student).defined.items()}
     yield _text_entry("postures.json"), [_json(postures, indent=2)]
     for model, lookups in dependants().items():
-        # student.json names the teachers and parents, and an unused link says nothing of the student.
-        if model is not Invitation and model not in (Student.teachers.through, Student.parents.through):
+        # Lists of other people are left out: student.json names the teachers and parents, and an ensemble's
+        # players are other children. An unused link says nothing of the student.
+        if model is not Invitation and not model._meta.auto_created:
             yield _text_entry(f"records/{model._meta.model_name}.jsonl"), _rows(model, lookups, student)
+    for name, table in behaviours.tables_of(student):
+        yield _text_entry(f"behaviours/{name}"), [table]
     yield from _files(student.folder, "files")
     for take in list(student.takes.only("student", "started_at")):
         yield from _files(take.folder, f"takes/{timezone.localtime(take.started_at):%Y-%m-%d}_{take.pk}")

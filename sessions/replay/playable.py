@@ -13,4 +13,6 @@ def playable_url(take: Take) -> str | None:
     """
     if take.kind == KIND:
         return reverse("video-file", args=[take.pk]) if take.duration_s else None
+    if take.kind == "behaviour":
+        return reverse("lesson-file", args=[take.pk]) if take.results_name and not take.is_table else None
     return reverse("replay", args=[take.pk]) if take.replay_name else None

@@ -1,0 +1,93 @@
+"""The pieces of the behaviour pages, and what they add to a student's history."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlencode
+
+from django import template
+from django.template import Context
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from frontend.templatetags.camit import icon
+from sessions.behaviours import sources
+from sessions.behaviours.models import Finding, OfRecording, Survey
+from sessions.behaviours.results import Behaviour, Clip, Results
+from sessions.behaviours.weeks import weekly_shares
+from sessions.kinds import KINDS
+from sessions.readings import CHUNK_S
+from sessions.replay.playable import playable_url
+from students.models import Student
+
+register = template.Library()
+
+_LONGEST_CLIP_S = 10
+
+
+@register.simple_tag
+def behaviour_chip(of: Behaviour) -> SafeString:
+    """Its colour, symbol and name, which always go together."""
+    return format_html('<span class="chip" data-colour="{}">{}{}</span>', of.colour, icon(of.symbol), of.name)
+
+
+@register.filter
+def recording_title(of: OfRecording) -> str:
+    return " · ".join(filter(None, [sources.title_of(of.take), of.lane]))
+
+
+@register.simple_tag
+def recording_url(of: OfRecording, survey: Survey, time_s: float = 0) -> str:
+    place = {"survey": survey.pk, "lane": of.lane, "t": time_s}
+    return (
+        f"{reverse('take-behaviours', args=[of.take_id])}?{urlencode({k: v for k, v in place.items() if v})}"
+    )
+
+
+@register.inclusion_tag("frontend/behaviours/clip.html", takes_context=True)
+def clip(context: Context, clip: Clip, whole: bool = False) -> dict[str, Any]:
+    """Unless it is wanted whole, a long one is shown by its middle, which is the most like itself."""
+    survey, take = context["survey"], clip.of.take
+    spare_s = 0 if whole else max(clip.length_s - _LONGEST_CLIP_S, 0) / 2
+    return {
+        "clip": clip,
+        "survey": survey,
+        "start_s": round(clip.start_s + spare_s, 3),
+        "end_s": round(clip.end_s - spare_s, 3),
+        "is_table": sources.is_table(survey.source),
+        "video_url": playable_url(take),
+        "chunk_s": CHUNK_S if take.kind in KINDS else None,
+    }
+
+
+@register.simple_tag
+def strip(results: Results, finding: Finding) -> SafeString:
+    """One recording from end to end, with a shape for each behaviour."""
+    stretches = defaultdict(list)
+    for behaviour, each in results.line(finding):
+        stretches[behaviour].append((each.start_s, each.end_s))
+    shapes = [(each.colour, _boxes(own, 0, 10), each.name) for each, own in stretches.items()]
+    shapes.append(("grey", _boxes((each[:2] for each in finding.unusual), 4, 2), "Unusual"))
+    return format_html(
+        '<svg viewBox="{} 0 {} 10" preserveAspectRatio="none" aria-hidden="true">{}</svg>',
+        finding.start_s,
+        finding.end_s - finding.start_s,
+        format_html_join("", '<path data-colour="{}" d="{}"><title>{}</title></path>', shapes),
+    )
+
+
+def _boxes(stretches_s: Iterable[Any], top: int, height: int) -> str:
+    return "".join(f"M{start_s} {top}H{end_s}v{height}H{start_s}z" for start_s, end_s in stretches_s)
+
+
+@register.inclusion_tag("frontend/behaviours/weeks.html")
+def behaviour_weeks(student: Student, days: int | None) -> dict[str, Any]:
+    since = timezone.localdate() - timedelta(days=days - 1) if days else None
+    found = weekly_shares(student, since)
+    return {
+        "student": student,
+        "found": [(sources.source_name(each.results.survey.source), each) for each in found],
+    }

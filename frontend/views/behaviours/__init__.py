@@ -1,0 +1,1 @@
+"""What keeps happening in recordings: finding it, naming it, and finding more of it."""

@@ -1,0 +1,55 @@
+"""Uploading a lesson video or a table, only to find its behaviours."""
+
+from pathlib import PurePath
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from frontend.access import explains_missing_consent, only_for
+from frontend.request import Request
+from frontend.views.behaviours.overview import overview_url
+from frontend.views.upload import FileForm, position, refusal
+from sessions import uploads
+from sessions.archive.models import RESEARCH_ROLES, holder_of
+from sessions.behaviours.models import KIND
+from sessions.behaviours.sources import Scope
+from students.models import Student, User
+from vision.errors import CamitError
+from vision.io.series_table import MAX_SERIES_BYTES
+from vision.io.sources import TABLE_SUFFIXES
+
+
+@only_for(User.Role.TEACHER)
+@explains_missing_consent
+def for_student(request: Request, student_id: str) -> HttpResponse:
+    return _upload(request, get_object_or_404(Student.objects.recordable_by(request.user), pk=student_id))
+
+
+@only_for(*RESEARCH_ROLES)
+def own(request: Request) -> HttpResponse:
+    return _upload(request, holder_of(request.user))
+
+
+def _upload(request: Request, student: Student) -> HttpResponse:
+    if request.method != "POST":
+        context = {
+            "student": student,
+            "overview_url": overview_url(Scope(student)),
+            "suffixes": uploads.suffixes_for(KIND),
+            "max_gb": uploads.MAX_BYTES // 10**9,
+            "max_table_mb": MAX_SERIES_BYTES >> 20,
+        }
+        return render(request, "frontend/behaviours/upload.html", context)
+    form = FileForm(request.POST)
+    if not form.is_valid():
+        return refusal("The file's name or size could not be read.")
+    name, size = form.cleaned_data["name"], form.cleaned_data["size"]
+    suffix = PurePath(name).suffix.lower()
+    if suffix not in uploads.suffixes_for(KIND):
+        return refusal(f"“{name}” is neither a video nor a table. Choose an .mp4 or .mov, say, or a .csv.")
+    if suffix in TABLE_SUFFIXES and size > MAX_SERIES_BYTES:
+        return refusal(f"“{name}” is over the limit of {MAX_SERIES_BYTES >> 20} MB for a table.")
+    try:
+        return position(uploads.begin(student, request.user, **form.cleaned_data, kind=KIND))
+    except CamitError as error:
+        return refusal(str(error))
