@@ -79,7 +79,6 @@ class Claim:
         with turn(self.run.whose):
             if not self.run.as_claimed().update(**fields):
                 raise Lost
-            storage.look_again()
             yield
             storage.save()
 

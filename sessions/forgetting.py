@@ -1,17 +1,16 @@
 """Withdrawing a student's consent, and deleting a student."""
 
-import shutil
-
 from asgiref.sync import async_to_sync
 from axes.utils import reset as forget_sign_ins
 from channels.layers import get_channel_layer
-from django.db import transaction
 from django.utils import timezone
 
 from sessions import lifecycle
 from sessions.live.socket import agent_group, dismiss_agent
 from sessions.models import Take
+from storage import api as storage
 from students.models import Device, Student, User
+from students.turns import turn
 from vision.errors import CamitError
 
 
@@ -30,10 +29,13 @@ def withdraw_consent(student: Student) -> None:
 
 def delete_student(student: Student) -> None:
     """Remove their rows, files, sign-in and cameras, and the sign-ins of parents with no other child here."""
-    with transaction.atomic():
+    with turn(student.pk):
         if student.takes.filter(state=Take.State.RECORDING).exists():
             raise CamitError(f"{student.name} is being recorded just now. Stop that take first.")
-        folders = [student.folder, *(take.folder for take in student.takes.only("student"))]
+        folders = [
+            ("students", student.pk),
+            *(("takes", pk) for pk in student.takes.values_list("pk", flat=True)),
+        ]
         family = [user.pk for user in (student.account, *student.parents.all()) if user]
         cameras = list(Device.objects.filter(owner__student=student).values_list("pk", flat=True))
         student.delete()
@@ -42,5 +44,5 @@ def delete_student(student: Student) -> None:
             user.delete()
     for camera in cameras:
         dismiss_agent(camera)
-    for folder in folders:
-        shutil.rmtree(folder, ignore_errors=True)
+    for shelf, owner_id in folders:
+        storage.remove(shelf, owner_id)

@@ -9,10 +9,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from sessions import hand_models, lifecycle
+from sessions.kinds import KINDS
 from sessions.models import Run, Take
+from storage import api as storage
 from students.models import Student, User
+from students.turns import take_turn
 from vision.errors import CamitError
-from vision.io.sources import SUFFIXES
+from vision.io.sources import SUFFIXES, TABLE_SUFFIXES
 
 VIDEO_SUFFIXES = (
     *(".mp4", ".mov", ".m4v", ".3gp", ".3g2", ".webm", ".mkv", ".avi", ".wmv", ".asf", ".flv", ".ogv"),
@@ -23,6 +26,12 @@ ALL_SUFFIXES = (*VIDEO_SUFFIXES, *SUFFIXES)
 MAX_BYTES = 20 * 10**9
 MAX_UNFINISHED = 10
 SPARE_DISK_BYTES = 500 * 10**6
+
+
+def suffixes_for(kind: str) -> tuple[str, ...]:
+    if kind == "behaviour":
+        return (*VIDEO_SUFFIXES, *TABLE_SUFFIXES)
+    return (*ALL_SUFFIXES, *TABLE_SUFFIXES) if kind in KINDS and KINDS[kind].draw_table else ALL_SUFFIXES
 
 
 def must_wait(name: str) -> bool:
@@ -45,15 +54,17 @@ def begin(
     fingerprint: str,
     mirrored: bool = False,
     kind: str = "posture",
+    **fields: object,
 ) -> Take:
     """The take for this file: a new one, or the one that an earlier try left unfinished."""
-    if PurePath(name).suffix.lower() not in ALL_SUFFIXES:
+    if PurePath(name).suffix.lower() not in suffixes_for(kind):
         raise CamitError(
             f"“{name}” is neither a video nor a depth recording. Choose a video such as an .mp4 or .mov, "
             f"or a {', '.join(SUFFIXES)} file."
         )
     if not 0 < size <= MAX_BYTES:
         raise CamitError(f"“{name}” is empty or larger than {MAX_BYTES // 10**9} GB.")
+    take_turn(student.pk)
     unfinished = Take.objects.filter(made_by=user, state=Take.State.UPLOADING)
     this_file = {
         "student": student,
@@ -63,17 +74,18 @@ def begin(
         "upload_fingerprint": fingerprint,
     }
     if take := unfinished.filter(**this_file).first():
-        take.set(upload_mirrored=mirrored)
+        take.set(upload_mirrored=mirrored, **fields)
         _note_progress(take)
         return take
     if unfinished.count() >= MAX_UNFINISHED:
         raise CamitError(f"You have {MAX_UNFINISHED} unfinished uploads. Finish or delete one first.")
     check_room(size)
     take = Take.objects.create(
-        made_by=user, state=Take.State.UPLOADING, upload_mirrored=mirrored, **this_file
+        made_by=user, state=Take.State.UPLOADING, upload_mirrored=mirrored, **this_file, **fields
     )
     take.folder.mkdir(parents=True)
     take.upload_path.touch()
+    storage.save()
     return take
 
 
@@ -83,8 +95,9 @@ def received_bytes(take: Take) -> int:
 
 @transaction.atomic
 def append(take: Take, offset: int, chunk: bytes) -> bool:
-    """Add a chunk, unless it does not start where the file ends. The row's lock keeps out other writers."""
-    take.refresh_from_db(from_queryset=Take.objects.select_for_update())
+    """Add a chunk, unless it does not start where the file ends. Writers take turns."""
+    take_turn(take.student_id)
+    take.refresh_from_db()
     if take.state != Take.State.UPLOADING:
         return False
     if in_step := offset == received_bytes(take):
@@ -95,6 +108,7 @@ def append(take: Take, offset: int, chunk: bytes) -> bool:
             file.write(chunk)
             file.flush()
             os.fsync(file.fileno())
+        storage.save()
     _note_progress(take)
     return in_step
 
@@ -105,9 +119,10 @@ def _note_progress(take: Take) -> None:
     if received_bytes(take) == take.upload_bytes:
         take.set(state=Take.State.ANALYSING)
         # Movement is measured only once somebody has seen the picture and said where.
-        lifecycle.start_run(take, Run.Job.INTAKE if take.kind == "movement" else Run.Job.ANALYSE)
+        first = {"movement": Run.Job.INTAKE, "behaviour": Run.Job.READ}
+        lifecycle.start_run(take, first.get(take.kind, Run.Job.ANALYSE))
 
 
 def check_room(size: int) -> None:
-    if shutil.disk_usage(settings.DATA_DIR).free < size + SPARE_DISK_BYTES:
+    if shutil.disk_usage(settings.MEDIA_DIR).free < size + SPARE_DISK_BYTES:
         raise CamitError("The site's disk has no room for this file.")

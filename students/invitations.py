@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from students.models import Invitation, Student, User
 from students.pairing import hashed
+from students.turns import take_turn
 from vision.errors import CamitError
 
 MAX_OPEN = 200
@@ -67,6 +68,7 @@ def accept(invitation: Invitation, user: User) -> None:
 @transaction.atomic
 def part(student: Student, user: User) -> None:
     """Take the student from a teacher or parent, along with any link by which they could come back."""
+    take_turn(student.pk)
     if user.is_teacher and not student.teachers.exclude(pk=user.pk).exists():
         raise CamitError(f"{student.name} needs a teacher. Hand them over, or delete them.")
     student.teachers.remove(user)

@@ -4,11 +4,11 @@ import hashlib
 import secrets
 from datetime import timedelta
 
-from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 from students.models import Device, PairingCode, PairingFailure, User
+from students.turns import turn
 from vision.errors import CamitError
 
 CODE_LIFE = timedelta(minutes=10)
@@ -38,17 +38,13 @@ def pair(code: str, name: str, address: str) -> str:
     """Use up a code and return the new camera's token."""
     now = timezone.now()
     code_hash = hashed(code.strip().upper().replace("-", ""))
-    with transaction.atomic():
+    with turn("pairing"):
         failures = PairingFailure.objects
         failures.filter(at__lt=now - CODE_LIFE).delete()
         from_here = failures.filter(address=address)
         if from_here.count() >= FAILURES_AN_ADDRESS or failures.count() >= FAILURES_IN_ALL:
             raise TooManyTries("Too many wrong codes. Wait ten minutes, then try a new one.")
-        if (
-            found := PairingCode.objects.select_for_update()
-            .filter(code_hash=code_hash, expires_at__gt=now)
-            .first()
-        ):
+        if found := PairingCode.objects.filter(code_hash=code_hash, expires_at__gt=now).first():
             found.delete()
             return issue_token(Device(owner=found.owner, name=name))
         failures.create(address=address)

@@ -14,6 +14,8 @@ from django.db import connection, transaction
 from django.utils.text import slugify
 from filelock import FileLock
 
+from storage import api as storage
+
 _KEY = "hashtextextended(%s, 0)"
 
 
@@ -23,6 +25,7 @@ def take_turn(subject: object) -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute(f"SELECT pg_advisory_xact_lock({_KEY})", [str(subject)])
+    storage.look_again()
 
 
 @contextmanager
@@ -41,6 +44,7 @@ def alone(work: str, timeout_s: float | None = None) -> Iterator[None]:
     """
     if connection.vendor != "postgresql":
         with FileLock(_lock_path(work), -1 if timeout_s is None else timeout_s, thread_local=False):
+            storage.look_again()
             yield
         return
     import psycopg
@@ -52,6 +56,7 @@ def alone(work: str, timeout_s: float | None = None) -> Iterator[None]:
             own.execute(f"SELECT pg_advisory_lock({_KEY})", [work])
         except psycopg.errors.LockNotAvailable as error:
             raise TimeoutError(f"another process is still {work}") from error
+        storage.look_again()
         yield
 
 

@@ -6,12 +6,14 @@ import tempfile
 import zipfile
 from dataclasses import asdict
 from types import SimpleNamespace
+from unittest import mock
 
 import cv2
 import django
 import pytest
 
-from tests.running_site import PASSWORD, Site
+from tests.running_school import IN_BUCKET, POSTGRES, new_database, new_site, s3_server
+from tests.running_site import PASSWORD
 from vision.catalog import ANALYSES
 from vision.io.packets import Encoder
 from vision.simulate.pianist import Passage, perform
@@ -25,16 +27,46 @@ def pytest_configure(config):
     # Before the settings are first read, so that no test can touch a real site's data.
     folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
     config.add_cleanup(folder.cleanup)
-    for name in ("CAMIT_ALLOWED_HOSTS", "CAMIT_DEBUG", "CAMIT_POSTURE_MODEL"):
-        os.environ.pop(name, None)
+    for name in list(os.environ):
+        if name.startswith("CAMIT_") and not name.startswith(
+            ("CAMIT_TEST_", "CAMIT_CHROMIUM", "CAMIT_MODELS")
+        ):
+            del os.environ[name]
     os.environ |= {"CAMIT_DATA_DIR": folder.name, "DJANGO_SETTINGS_MODULE": "camit_site.settings"}
     import camit_site.celery  # noqa: F401
 
-    django.setup()
+    # For this process alone: the sites that tests start have databases of their own.
+    with mock.patch.dict(os.environ, new_database() if POSTGRES else {}):
+        django.setup()
+
+
+@pytest.fixture(scope="session")
+def new_bucket():
+    with s3_server() as make:
+        yield make
 
 
 @pytest.fixture
-def cast(transactional_db, settings, tmp_path):
+def bucket_media(new_bucket, settings, tmp_path, monkeypatch):
+    """Media are in an S3 bucket. The test, each request and each run see them as separate machines would."""
+    from django.test import Client
+
+    from camit_site.environment import Environment
+    from storage import api as storage
+
+    options = Environment(new_bucket()).bucket.storage_options()
+    settings.STORAGES = {
+        **settings.STORAGES,
+        "default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options},
+    }
+    settings.DATA_DIR, settings.MEDIA_IN_BUCKET = tmp_path, True
+    monkeypatch.setattr(Client, "request", storage.visit()(Client.request))
+    with storage.visit():
+        yield
+
+
+@pytest.fixture
+def cast(transactional_db, settings, tmp_path, request):
     """Clara teaches Amara and Ben; Franz teaches nobody here. Ngozi is Amara's parent; Rosa is a researcher.
 
     Each has a signed-in client.
@@ -45,6 +77,8 @@ def cast(transactional_db, settings, tmp_path):
     from students.models import Student, User
 
     settings.DATA_DIR = settings.MEDIA_DIR = tmp_path
+    if IN_BUCKET:
+        request.getfixturevalue("bucket_media")
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
     def person(name, role):
@@ -124,8 +158,8 @@ def done_take(new_take, work_off, lesson_packets):
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    """One `camit serve` for all the tests that leave it running."""
-    running = Site(tmp_path_factory.mktemp("site") / "Zoë; 100%20 data")
+    """One site for all the tests that leave it running."""
+    running = new_site(tmp_path_factory.mktemp("site") / "Zoë; 100%20 data")
     yield running
     running.server.stop()
 
@@ -141,7 +175,7 @@ def own_site(tmp_path):
     sites = []
 
     def start(*args, **environment):
-        sites.append(Site(tmp_path / "site", *args, **environment))
+        sites.append(new_site(tmp_path / "site", *args, **environment))
         return sites[-1]
 
     yield start

@@ -72,7 +72,12 @@ class Camit:
 
 class Site:
     def __init__(self, data_dir, *args, **environment):
-        self.data_dir, self._args, self._environment = data_dir, args, environment
+        # Tests leave cameras behind them, and a machine with few cores would soon be full.
+        self.data_dir, self._args, self._environment = (
+            data_dir,
+            args,
+            {"CAMIT_LIVE_PLACES": "40"} | environment,
+        )
         self.port = 0
         self.start()
 
@@ -80,7 +85,12 @@ class Site:
         """Also again after a stop, on the same port."""
         self.server = Camit(self.data_dir, "serve", "--port", self.port, *self._args, **self._environment)
         self.port = int(self.server.expect(r"(?s)http://127.0.0.1:(\d+)/.*Ctrl\+C")[1])
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.url = self.agents_url = f"http://127.0.0.1:{self.port}"
+
+    @property
+    def environment(self):
+        """For a script that is to use this site's database and media."""
+        return os.environ | self._environment | {"CAMIT_DATA_DIR": str(self.data_dir)}
 
     @property
     def first_teacher_path(self):
@@ -103,9 +113,8 @@ class Site:
 
     def agent_socket(self, token, **options):
         headers = {"Authorization": f"Bearer {token}"}
-        return connect(
-            f"ws://127.0.0.1:{self.port}/agent/socket", additional_headers=headers, proxy=None, **options
-        )
+        url = f"ws{self.agents_url.removeprefix('http')}/agent/socket"
+        return connect(url, additional_headers=headers, proxy=None, **options)
 
 
 class Visitor:
@@ -150,18 +159,18 @@ class Visitor:
         return re.findall(r"/cameras/([\w-]+)/remove", self.get("/cameras/").text)[-1]
 
     def start_agent(self, data_dir, *args):
-        agent = Camit(data_dir, "agent", "--site", self.site.url, "--pair", self.pairing_code(), *args)
+        agent = Camit(data_dir, "agent", "--site", self.site.agents_url, "--pair", self.pairing_code(), *args)
         agent.expect("Connected to")
         return agent
 
     def live_path(self, student):
         return f"{student}live/{self.newest_camera()}/"
 
-    def page_socket(self, path, origin=None):
+    def page_socket(self, path, origin=None, **options):
         cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
         url = f"ws://127.0.0.1:{self.site.port}{path}"
         return connect(
-            url, origin=origin or self.site.url, additional_headers={"Cookie": cookies}, proxy=None
+            url, origin=origin or self.site.url, additional_headers={"Cookie": cookies}, proxy=None, **options
         )
 
     def play_through(self, student):
@@ -172,9 +181,10 @@ class Visitor:
             page.await_end()
         return take
 
-    def upload(self, student, path):
+    def upload(self, student, path, query=""):
         data = path.read_bytes()
-        position = self.submit(f"{student}upload/", name=path.name, size=len(data), fingerprint="1").json()
+        url = f"{student}upload/{query}"
+        position = self.submit(url, name=path.name, size=len(data), fingerprint="1").json()
         while (offset := position["offset"]) < len(data):
             chunk = data[offset : offset + position["chunk_bytes"]]
             position = self.request("PUT", f"{position['url']}chunk/{offset}", data=chunk).json()

@@ -5,7 +5,7 @@ import zlib
 
 import pytest
 
-from tests.running_site import Site, fake_camera_flags
+from tests.running_site import fake_camera_flags
 from vision.frame import ColourFrame
 from vision.io.images import jpeg
 from vision.io.packets import HEADER, MAGIC, VERSION
@@ -14,12 +14,13 @@ from vision.simulate.pianist import Passage
 from vision.simulate.webcam import film
 
 
-def browser_packet(time_s, rgb, size=None, trimmed=False):
+def browser_packet(time_s, rgb, size=None, trimmed=False, **more_parts):
     """As docs/formats.md lays it out, and the page's script makes it."""
     parts = {
         b"T": struct.pack("<d", time_s),
         b"V": struct.pack("<HH?", *(size or rgb.shape[1::-1]), trimmed),
         b"C": jpeg(rgb),
+        **{tag.encode(): data for tag, data in more_parts.items()},
     }
     body = b"".join(tag + struct.pack("<I", len(data)) + data for tag, data in parts.items())
     return HEADER.pack(MAGIC, VERSION, HEADER.size + len(body), zlib.crc32(body)) + body
@@ -48,7 +49,7 @@ def left_hand_video(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def webcam_site(weights, tmp_path_factory):
-    running = Site(tmp_path_factory.mktemp("webcam-site"), CAMIT_MODELS_DIR=str(weights))
+    running = new_site(tmp_path_factory.mktemp("webcam-site"), CAMIT_MODELS_DIR=str(weights))
     yield running
     running.server.stop()
 

@@ -1,7 +1,9 @@
 """A simulated pianist to stand in for a camera."""
 
+from dataclasses import replace
 from itertools import cycle
 
+from camit_site.demo import conductor
 from vision.capture.feed import Feed, played
 from vision.simulate.pianist import Passage, perform
 
@@ -19,6 +21,8 @@ _PIECE = (
 
 
 def simulated_pianist() -> Feed:
-    return played(
+    """On a conducting page, a simulated conductor takes their place."""
+    pianist = played(
         lambda: (shot.frame for shot in perform(_SEED, cycle(_PIECE), camera_turn_deg=0)), simulated=True
     )
+    return replace(pianist, by_kind={"conducting": played(conductor.on_camera, simulated=True)})

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from camit_site.demo import conductor
 from camit_site.demo.pianist import simulated_pianist
 from sessions.analysis import warm_up
 from students.assignments import Assignment
@@ -86,6 +87,10 @@ def create() -> None:
             unit, goal = _GOALS[name]
             since = timezone.now() - timedelta(days=max(pupil.days_ago))
             student.assignments.create(exercise=exercises[name], unit=unit, goal=goal, created_at=since)
+    student = user.students.create(name=conductor.NAME, simulated=True, consented_at=timezone.now())
+    exercise = user.exercises.create(name=conductor.EXERCISE, kind="conducting", passages=conductor.PASSAGES)
+    since = timezone.now() - timedelta(days=conductor.TAKES[-1][0])
+    student.assignments.create(exercise=exercise, unit=Assignment.Unit.SCORE, goal=85, created_at=since)
     issue_token(Device(owner=user, name="Simulated pianist", simulated=True))
 
 
@@ -102,7 +107,8 @@ def run_pianist(address: str) -> None:
     """An agent like any other, for as long as its camera is not removed."""
     if device := teacher().devices.filter(name="Simulated pianist", simulated=True).first():
         warm_up()
-        pairing = Pairing(f"{address}/", issue_token(device))
+        authority = settings.OWN_CERTIFICATE.read_text() if settings.OWN_CERTIFICATE else ""
+        pairing = Pairing(f"{address}/", issue_token(device), authority)
         try:
             Agent(pairing, simulated_pianist(), warm_trimmer, settings.DATA_DIR / "demo-spool").run()
         except CamitError as error:

@@ -2,7 +2,6 @@
 
 from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,6 +11,7 @@ from django.views.decorators.http import require_POST
 from frontend.request import Request
 from students.assignments import Assignment, Exercise
 from students.models import Student
+from students.turns import take_turn, turn
 
 _HIGHEST_GOAL: dict[str, int] = {Assignment.Unit.MINUTES: 240, Assignment.Unit.SCORE: 100}
 
@@ -19,7 +19,7 @@ _HIGHEST_GOAL: dict[str, int] = {Assignment.Unit.MINUTES: 240, Assignment.Unit.S
 class AssignmentForm(forms.Form):
     exercise = forms.CharField(
         max_length=80,
-        help_text="Pick one of yours, or type a new name.",
+        help_text="Pick one of yours, or type a new name for the piano. Conducting exercises are made first.",
         widget=forms.TextInput({"list": "exercises", "autocomplete": "off"}),
     )
     unit = forms.ChoiceField(
@@ -45,7 +45,8 @@ def assignments(request: Request, student_id: str) -> HttpResponse:
     form = AssignmentForm(request.POST or None)
     if form.is_valid():
         name, goal = form.cleaned_data["exercise"], {key: form.cleaned_data[key] for key in ("unit", "goal")}
-        with transaction.atomic():
+        with turn(request.user.pk):
+            take_turn(student.pk)
             exercise = exercises.named(name) or Exercise.objects.create(teacher=request.user, name=name)
             # Assigning it again changes the goal, and keeps what was played today.
             assignment, _ = current.update_or_create(student=student, exercise=exercise, defaults=goal)

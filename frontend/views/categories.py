@@ -17,6 +17,7 @@ from sessions.categories import GOOD, Categories, Posture, categories_for, studi
 from sessions.taught import PostureCategory
 from sessions.teaching import labels
 from students.models import Student
+from students.turns import take_turn
 
 MAX_NEW = 20
 """For a studio, and again for each student."""
@@ -61,7 +62,9 @@ class Scope:
 
     def learn_again(self) -> None:
         students = Student.objects.editable_by(self.request.user).filter(takes__labels__isnull=False)
-        for student in (students.filter(pk=self.student.pk) if self.student else students).distinct():
+        students = students.filter(pk=self.student.pk) if self.student else students
+        # Each takes a turn, and two teachers must take those in the same order.
+        for student in students.distinct().order_by("pk"):
             labels.learn(student)
 
 
@@ -151,6 +154,7 @@ def _new_row(scope: Scope) -> PostureCategory:
 @transaction.atomic
 def move(request: Request, label: str, student_id: str | None = None) -> HttpResponse:
     """Merge, retire or bring back. No label is touched, so each of these can be undone."""
+    take_turn(request.user.pk)
     scope = Scope.of(request, student_id)
     row, action = scope.row(label), request.POST.get("action")
     targets = {each.label: each.name for each in scope.categories if each.label != label}

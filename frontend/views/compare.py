@@ -9,14 +9,17 @@ from django.db.models import Q
 from django.forms import modelform_factory
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from frontend import posture_panel, replay_panel
+from frontend import replay_panel
+from frontend.kinds import PAGES
 from frontend.request import Request
 from sessions.models import Take, TakeQuerySet
 from sessions.replay.models import Example, OwnPlaying, examples_for
 from students.models import Student
+from students.turns import take_turn
 
 _PER_PAGE = 20
 _MONTH = timedelta(days=28)
@@ -43,7 +46,7 @@ def compare(request: Request, take_id: str, other_id: str) -> HttpResponse:
     take = _first(request, take_id)
     other = get_object_or_404(_partners(take).select_related("student", "example"), pk=other_id)
     sides = [
-        {"take": each, "panel": posture_panel.describe(each), "replay": replay_panel.player(each)}
+        {"take": each, "panel": PAGES[each.kind].panel(each), "replay": replay_panel.player(each)}
         for each in (take, other)
     ]
     return render(request, "frontend/compare.html", {"take": take, "sides": sides})
@@ -55,6 +58,7 @@ def own_playing(request: Request) -> HttpResponse:
     """Go to where the teacher records themselves, which is made on the first visit."""
     if not (teacher := request.user).is_teacher:
         raise Http404
+    take_turn(teacher.pk)
     if not (own := OwnPlaying.objects.filter(teacher=teacher, student__teachers=teacher).first()):
         student = teacher.students.create(
             name="My own playing",
@@ -64,6 +68,8 @@ def own_playing(request: Request) -> HttpResponse:
             consent_noted_by=teacher,
         )
         own, _ = OwnPlaying.objects.update_or_create(teacher=teacher, defaults={"student": student})
+    if request.GET.get("kind") == "conducting":
+        return redirect(f"{reverse('play', args=[own.student_id])}?kind=conducting")
     messages.success(request, "Record yourself here. Each take can then be offered to your students.")
     return redirect(own.student)
 
@@ -85,7 +91,7 @@ def offer(request: Request, take_id: str) -> HttpResponse:
 
 def _first(request: Request, take_id: str) -> Take:
     takes = Take.objects.visible_to(request.user).exclude(replay_name="").select_related("student")
-    return get_object_or_404(takes, pk=take_id)
+    return get_object_or_404(takes, pk=take_id, kind__in=list(PAGES))
 
 
 def _partners(take: Take) -> TakeQuerySet:

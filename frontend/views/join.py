@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from frontend.views.sign_in import NewAccountForm, let_in
 from students import invitations
 from students.models import Invitation, User
+from students.turns import take_turn
 
 
 class NewResearcherForm(NewAccountForm):
@@ -40,7 +41,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 
 @transaction.atomic
 def _accept(request: HttpRequest, token: str, user: User) -> HttpResponse:
-    # Found anew under the database's lock: two people may have the same link open.
+    # Found anew in turn: two people may have the same link open.
+    take_turn("accounts")
     invitation = _open(token)
     if user.pk is None:
         user.save()

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from frontend.request import Request
 from sessions.readings import chunk_path
 from sessions.replay.models import watchable_by
+from storage import api as storage
 
 MAX_ANSWER_BYTES = 2 * 2**20
 _RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})")
@@ -57,7 +58,6 @@ def part_of(path: Path, wanted: str, content_type: str) -> HttpResponse:
     if start >= end:
         headers["Content-Range"] = f"bytes */{size}"
         return HttpResponse(status=HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE, headers=headers)
-    with path.open("rb") as file:
-        file.seek(start)
-        headers["Content-Range"] = f"bytes {start}-{end - 1}/{size}"
-        return HttpResponse(file.read(end - start), content_type, HTTPStatus.PARTIAL_CONTENT, headers=headers)
+    headers["Content-Range"] = f"bytes {start}-{end - 1}/{size}"
+    data = storage.read(path, start, end)
+    return HttpResponse(data, content_type, HTTPStatus.PARTIAL_CONTENT, headers=headers)

@@ -12,6 +12,7 @@ from frontend.access import only_for
 from frontend.request import Request
 from students import roster_file
 from students.models import Student, User
+from students.turns import take_turn
 from vision.errors import InputError
 
 _PAGE = "frontend/roster_import.html"
@@ -39,6 +40,7 @@ def _read(request: Request, data: bytes) -> roster_file.Roster:
 
 @transaction.atomic
 def _add(request: Request, data: bytes) -> HttpResponse:
+    take_turn(request.user.pk)
     entries = _read(request, data).new
     for entry in entries:
         student = request.user.students.create(name=entry.name)

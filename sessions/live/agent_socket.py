@@ -11,6 +11,7 @@ from django.utils import timezone
 from sessions import lifecycle
 from sessions.analysis import warm_up
 from sessions.kinds import known_kind
+from sessions.live.capacity import FULL, Place
 from sessions.live.socket import (
     REVOKED,
     UNWATCHED_TAKE_S,
@@ -55,6 +56,7 @@ class AgentSocket(Socket):
         self._camera_problem: str | None = None
         self._stream_problem: str | None = None
         self._leases: dict[str, _Lease] = {}
+        self._place = Place()
         self._watched_at_s = time.monotonic()
 
     async def connect(self) -> None:
@@ -66,7 +68,12 @@ class AgentSocket(Socket):
         self.device = device
         await self.accept()
 
+    @property
+    def user_id(self) -> int:
+        return self.device.owner_id
+
     async def clean_up(self) -> None:
+        self._place.leave()
         if isinstance(self._stream, TakeStream):
             await in_thread(self._stream.leave)
         self._stream = None
@@ -105,7 +112,8 @@ class AgentSocket(Socket):
     async def _hello(self, simulated: bool, spooled: list[object]) -> None:
         await in_thread(warm_up)
         group = agent_group(self.device.pk)
-        await self.channel_layer.group_send(group, {"type": "dismiss", "reason": _REPLACED})
+        news = {"type": "dismiss", "reason": _REPLACED, "by": self.channel_name}
+        await self.channel_layer.group_send(group, news)
         await self.channel_layer.group_add(group, self.channel_name)
         self._greeted = True
         await in_thread(self._settle, simulated, spooled)
@@ -151,6 +159,7 @@ class AgentSocket(Socket):
         except InputError as error:
             return await self.say("refused", reason=str(error))
         self._stream, self._take = stream, take
+        self._place.take(insist=True)
         await in_thread(lifecycle.resume_recording, take)
         await self.say("opened", count=stream.count, stop=was_stopped)
         await self._tell_pages()
@@ -166,7 +175,7 @@ class AgentSocket(Socket):
     async def _packet(self, packet: bytes) -> None:
         view = None
         try:
-            if self._stream:
+            if self._stream and self._place.take():
                 view = await in_thread(self._stream.receive, packet, bool(self._leases))
         except InputError as error:
             if isinstance(self._stream, TakeStream):
@@ -203,7 +212,11 @@ class AgentSocket(Socket):
             self._watched_at_s = now_s
         elif self._take and now_s - self._watched_at_s > UNWATCHED_TAKE_S:
             await self.say("stop")
-        page, stream = self._newest_page, self._stream
+        if not (self._leases or self._take):
+            self._place.leave()
+        page, stream = self._newest_page if self._leases and self._place.take() else None, self._stream
+        if self._place.may_be_elsewhere:
+            return await self.close()
         if (kind := page.kind if page else None) != self._watched_for:
             self._watched_for = kind
             await self.say("watch", on=kind is not None, kind=kind)
@@ -215,7 +228,7 @@ class AgentSocket(Socket):
             await self._preview(stream.kind)
 
     async def start(self, message: Message) -> None:
-        if self._greeted and self._take is None:
+        if self._greeted and self._take is None and self._place.take():
             self._take = await in_thread(
                 begin_take,
                 UUID(message["student"]),
@@ -232,6 +245,9 @@ class AgentSocket(Socket):
         await self.say("stop")
 
     async def dismiss(self, message: Message) -> None:
+        # Through Redis, a socket's own word may come back to it once it has joined the group.
+        if message.get("by") == self.channel_name:
+            return
         self._dismissed = True
         await self.say("goodbye", reason=message["reason"])
         await self.clean_up()
@@ -243,7 +259,8 @@ class AgentSocket(Socket):
         status = {
             "online": self._greeted,
             "simulated": self.device.simulated,
-            "problem": self._camera_problem or self._stream_problem,
+            "problem": FULL if self._place.is_awaited else self._camera_problem or self._stream_problem,
+            "full": self._place.is_awaited,
             "take": self._take and str(self._take.pk),
             "kind": self._take.kind if self._take else self._watched_for,
         }

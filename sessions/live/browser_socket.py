@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from sessions import hand_models
 from sessions.live.browser_camera import BrowserCamera
+from sessions.live.capacity import BROWSER_PLACES, FULL, Place
 from sessions.live.socket import UNWATCHED_TAKE_S, WATCH_EVERY_S, Message, Socket, in_thread, page_message
 from sessions.live.starting import begin_take, describe_take
 from sessions.models import Take
@@ -14,18 +15,13 @@ from students.models import Student
 from vision.capture.protocol import MAX_TAKE_S
 from vision.errors import CamitError, InputError
 
-MAX_CAMERAS = 12
-"""In one process. Each holds the landmark models in memory."""
 _NOTABLE_ONE_IN = 10
-_BUSY = f"the site is watching {MAX_CAMERAS} cameras already. This one starts when another stops."
 _CAMERA_GONE = "the camera was unplugged or switched off"
 _PAGE_GONE = "its page was closed, or lost touch with the site"
 
 
 class BrowserSocket(Socket):
     """Agent and page in one. A page keeps no spool, so a take ends with its socket, and is scored at once."""
-
-    _cameras: set["BrowserSocket"] = set()
 
     def __init__(self) -> None:
         super().__init__()
@@ -34,6 +30,7 @@ class BrowserSocket(Socket):
         self._take: Take | None = None
         self._problem: str | None = None
         self._fetching = False
+        self._place = Place(BROWSER_PLACES)
         self._heard_at_s = time.monotonic()
 
     async def connect(self) -> None:
@@ -99,7 +96,7 @@ class BrowserSocket(Socket):
 
     async def _finish(self, warnings: list[str]) -> None:
         camera, self._camera, self._over = self._camera, None, True
-        self._cameras.discard(self)
+        self._place.leave()
         if camera:
             await in_thread(camera.finish, warnings)
 
@@ -114,7 +111,9 @@ class BrowserSocket(Socket):
     async def review(self, _: Message) -> None:
         if self._over:
             return
-        if self._camera is None:
+        if self._place.may_be_elsewhere:
+            await self.close()
+        elif self._camera is None:
             await self._prepare()
         elif self._take:
             if time.monotonic() - self._heard_at_s > UNWATCHED_TAKE_S:
@@ -130,22 +129,20 @@ class BrowserSocket(Socket):
         try:
             if not await in_thread(hand_models.at_hand):
                 self._fetching = True
-            elif len(self._cameras) >= MAX_CAMERAS:
-                self._problem = _BUSY
+            elif not self._place.take():
+                self._problem = FULL
             else:
-                self._cameras.add(self)
                 self._camera = await in_thread(BrowserCamera, self._student, self.kind)
         except CamitError as error:
-            self._cameras.discard(self)
+            self._place.leave()
             self._problem = str(error)
         await self._tell_page()
 
     async def _tell_page(self) -> None:
         take = self._take and await in_thread(describe_take, self._take) | {"ended": self._over}
         ready = self._camera is not None
-        await self.say(
-            "status", online=True, ready=ready, fetching=self._fetching, problem=self._problem, take=take
-        )
+        waits = {"fetching": self._fetching, "full": self._place.is_awaited}
+        await self.say("status", online=True, ready=ready, problem=self._problem, take=take, **waits)
 
 
 def _about_drops(sent: int, dropped: int) -> list[str]:

@@ -6,14 +6,14 @@ from abc import ABC, abstractmethod
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
-from filelock import FileLock
-
 from sessions import lifecycle
 from sessions.analysis import Analysis, Watching
 from sessions.kinds import KINDS
 from sessions.models import Take
 from sessions.readings import brief
+from storage import api as storage
 from students.models import Student
+from students.turns import alone
 from vision.capture.protocol import MAX_TAKE_S
 from vision.errors import InputError
 from vision.frame import Frame
@@ -116,11 +116,13 @@ class TakeStream(Stream):
         self.captured = 0
         """How many frames the agent had when it last said that it was behind."""
         self._limit_s = min(MAX_TAKE_S, math.inf if take.stopped_after_s is None else take.stopped_after_s)
-        take.folder.mkdir(parents=True, exist_ok=True)
         with ExitStack() as files:
             # The socket that this one replaces may still be writing.
-            files.enter_context(FileLock(take.folder / "writing.lock", timeout=20, thread_local=False))
+            files.enter_context(alone(f"recording {take.pk}", timeout_s=20))
+            self._folder = take.folder
+            self._folder.mkdir(parents=True, exist_ok=True)
             self._writer = files.enter_context(RecordingWriter(take.recording_path))
+            files.enter_context(storage.following(take.recording_path, lambda: self._writer.size))
             super().__init__(take.kind, take.student, None)
             # With a bad model the take is still recorded, and its run will give the reason.
             with suppress(InputError):
@@ -154,6 +156,7 @@ class TakeStream(Stream):
         # A take has runs already if its agent seemed gone for a while.
         if isinstance(analysis, Analysis) and self.count and not take.runs.exists():
             lifecycle.end_with_results(take, warnings, analysis.folder, analysis.finish(warnings))
+            storage.leave(self._folder)
         else:
             self.leave()
             lifecycle.end_for_analysis(take, warnings)
@@ -163,3 +166,4 @@ class TakeStream(Stream):
         self._files.close()
         if isinstance(self._watching, Analysis):
             self._watching.discard()
+        storage.leave(self._folder)

@@ -14,6 +14,7 @@ from sessions.kinds import KINDS
 from sessions.models import Run, Take
 from sessions.readings import read_readings
 from sessions.replay.sound import sound_of
+from students.turns import take_turn
 from vision.errors import CamitError
 from vision.io.annotate import WHITE, Colour, Notes, annotate, annotated_size
 from vision.io.footage import read_video
@@ -50,6 +51,7 @@ def film_path(take: Take) -> Path | None:
 
 @transaction.atomic
 def ask_for_film(take: Take) -> None:
+    take_turn(take.student_id)
     if not film_path(take) and not take.runs.active().filter(job=Run.Job.FILM).exists():
         lifecycle.send(take.runs.create(job=Run.Job.FILM))
 

@@ -13,6 +13,8 @@ from django.utils import timezone
 from sessions import lifecycle
 from sessions.models import Run, Take
 from sessions.uploads import check_room
+from storage import api as storage
+from students.turns import take_turn
 from vision.capture.protocol import MAX_TAKE_S
 from vision.errors import CamitError
 from vision.io.sound import Samples, read_sound, write_sound
@@ -42,8 +44,8 @@ def keep_uploaded_sound(take: Take) -> None:
 @transaction.atomic
 def append(take: Take, start_ms: int, offset: int, piece: bytes) -> int:
     """Add a piece, unless it does not start where its file ends. Returns the file's size."""
-    # The row's lock keeps out other writers.
-    take.refresh_from_db(from_queryset=Take.objects.select_for_update())
+    take_turn(take.student_id)
+    take.refresh_from_db()
     ended_at = max(take.heard_at, take.started_at + timedelta(seconds=take.duration_s))
     if take.state != Take.State.RECORDING and timezone.now() > ended_at + _LATE_BY:
         raise CamitError("This take is over.")
@@ -60,6 +62,7 @@ def append(take: Take, start_ms: int, offset: int, piece: bytes) -> int:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("ab") as file:
         file.write(piece)
+    storage.save()
     if take.state == Take.State.DONE:
         # The last piece often comes just after the score, when the replay has begun without it.
         take.set(replay_name="")

@@ -11,6 +11,7 @@ from sessions.models import Run, Take
 from sessions.taught import Label, Question
 from sessions.teaching import versions
 from students.models import Student, User
+from students.turns import take_turn
 from vision.capture.protocol import MAX_TAKE_S
 from vision.errors import InputError
 from vision.results import Span
@@ -21,6 +22,7 @@ MAX_PER_TAKE = 1000
 @transaction.atomic
 def add(take: Take, span: Span, source: str, user: User) -> Label:
     """Nothing is learnt until `learn` is called, so that a batch makes one version."""
+    take_turn(take.student_id)
     length_s = take.duration_s if take.state == Take.State.DONE else MAX_TAKE_S
     end_s = min(span.end_s, length_s)
     if not (math.isfinite(span.end_s) and 0 <= span.start_s < end_s):
@@ -38,6 +40,7 @@ def add(take: Take, span: Span, source: str, user: User) -> Label:
 
 @transaction.atomic
 def remove(take: Take, labels: QuerySet[Label]) -> None:
+    take_turn(take.student_id)
     labels.delete()
     # With no examples left no new version can come to replace what was learnt from these.
     if not Label.objects.filter(take__student=take.student, take__camera=take.camera).exists():
@@ -47,6 +50,8 @@ def remove(take: Take, labels: QuerySet[Label]) -> None:
 @transaction.atomic
 def answer(question: Question, label: str, user: User) -> None:
     """No label skips the question. A second answer replaces the first; a batch's last starts learning."""
+    take_turn(question.take.student_id)
+    question.refresh_from_db(fields=["answer"])
     if question.answer:
         question.answer.delete()
     question.answer = add(question.take, question.span(label), "question", user) if label else None

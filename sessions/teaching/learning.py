@@ -4,8 +4,6 @@ import hashlib
 from collections import Counter
 from dataclasses import replace
 
-from filelock import FileLock
-
 from sessions.categories import Categories, categories_for
 from sessions.claim import Claim
 from sessions.taught import Label, PostureModel, Question
@@ -13,6 +11,7 @@ from sessions.teaching import questions, versions
 from sessions.teaching.examples import Part, gather
 from sessions.teaching.labels import open_questions
 from sessions.teaching.looks import analysed_takes
+from students.turns import alone
 from vision.errors import CamitError
 from vision.posture.classifier import Classifier
 from vision.posture.teach.learn import FEWEST_EXAMPLES
@@ -26,8 +25,8 @@ _LOOK_S = 0.13
 
 def learn(claim: Claim) -> None:
     student = claim.student
-    student.folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(student.folder / "learning.lock"):
+    with alone(f"learning {student.pk}"):
+        student.folder.mkdir(parents=True, exist_ok=True)
         categories = categories_for(student)
         too_few = [camera for camera in PostureModel.Camera.values if not _learn(claim, camera, categories)]
         batch = [] if open_questions(student).exists() else questions.choose(claim)

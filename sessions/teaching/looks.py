@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock
-
 from sessions.claim import Claim
 from sessions.models import Take, TakeQuerySet
 from students.models import Student
+from students.turns import alone
 from vision.errors import InputError
 from vision.frame import Frame
 from vision.io.sources import TruncatedError, open_source
@@ -33,17 +32,16 @@ def has_looks(take: Take) -> bool:
 
 def looks_of(take: Take, claim: Claim) -> Looks | None:
     """Made now if need be. None for a take whose recording has gone."""
-    with suppress(FileNotFoundError):
+    with suppress(FileNotFoundError), alone(f"looking at {take.pk}"):
         path = _path(take)
-        with FileLock(take.folder / "looks.lock"):
-            # Unreadable is as good as missing: it may be of another version of CAMIT.
-            with suppress(InputError):
-                return Looks.load(path)
-            looks = api.looks(_frames(take, claim))
-            _forget(take)
-            if Take.objects.filter(pk=take.pk).exists():
-                looks.save(path)
-            return looks
+        # Unreadable is as good as missing: it may be of another version of CAMIT.
+        with suppress(InputError):
+            return Looks.load(path)
+        looks = api.looks(_frames(take, claim))
+        _forget(take)
+        if Take.objects.filter(pk=take.pk).exists():
+            looks.save(path)
+        return looks
     return None
 
 

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from sessions.taught import PostureModel
 from students.models import Student
+from students.turns import take_turn
 from vision.errors import InputError
 from vision.posture.classifier import Classifier
 from vision.posture.depth.defaults import POSTURE_MODEL
@@ -42,6 +43,7 @@ def add(student: Student, camera: str, classifier: Classifier, **fields: Any) ->
 @transaction.atomic
 def use(student: Student, camera: str, version: PostureModel | None) -> None:
     """None goes back to what serves a student who has taught nothing."""
+    take_turn(student.pk)
     line = student.posture_models.filter(camera=camera)
     line.update(in_use=False)
     if version:

@@ -1,6 +1,5 @@
 """A teacher's day and a student's day in Chromium, with a real agent, site and worker."""
 
-import os
 import re
 import subprocess
 import sys
@@ -34,7 +33,7 @@ def test_a_teachers_day(page, site, teacher, lesson_packets, tmp_path):
     page.goto(student)
     page.get_by_role("link", name="Assignments").click()
     assign(page, EXERCISE, "Minutes a day", 10)
-    environment = os.environ | {"CAMIT_DATA_DIR": str(site.data_dir)}
+    environment = site.environment
     subprocess.run(
         [sys.executable, "manage.py", "shell", "-c", EARLIER_TAKES], cwd=ROOT, env=environment, check=True
     )

@@ -5,6 +5,7 @@ colour are each played from a device of their own, and are paired here by their 
 """
 
 import atexit
+import os
 import threading
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
@@ -100,7 +101,7 @@ class _Player:
         self.path = path
         self._rs = load_sdk()
         self._context = self._rs.context()
-        self.device = self._context.load_device(str(path))
+        self.device = self._context.load_device(os.fspath(path))
         self.duration_s = self.device.get_duration().total_seconds()
 
     def progress(self) -> float:

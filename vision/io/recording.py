@@ -27,16 +27,17 @@ class RecordingWriter:
     def __init__(self, path: Path) -> None:
         self.count = 0
         """Packets in the file, earlier ones included."""
-        self._size = 0
+        self.size = 0
+        """Their bytes."""
         path.touch()
         try:
             for packet in read_packets(path):
                 self.count += 1
-                self._size += len(packet)
+                self.size += len(packet)
         except InputError as error:
-            if not _is_unfinished_tail(path, self._size):
+            if not _is_unfinished_tail(path, self.size):
                 raise InputError(f"the recording cannot be continued: {error}") from error
-            os.truncate(path, self._size)
+            os.truncate(path, self.size)
         # Unbuffered, so that a packet outlives the process as soon as `append` returns.
         self._file = path.open("ab", buffering=0)
 
@@ -47,10 +48,10 @@ class RecordingWriter:
             while rest:
                 rest = rest[self._file.write(rest) :]
         except OSError:
-            self._file.truncate(self._size)
+            self._file.truncate(self.size)
             raise
         self.count += 1
-        self._size += len(packet)
+        self.size += len(packet)
 
     def close(self) -> None:
         if not self._file.closed:
