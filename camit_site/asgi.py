@@ -14,6 +14,7 @@ pages = get_asgi_application()
 # These import models, which needs the line above.
 from sessions.live.agent_socket import AgentSocket  # noqa: E402
 from sessions.live.browser_socket import BrowserSocket  # noqa: E402
+from sessions.live.follower_socket import FollowerSocket  # noqa: E402
 from sessions.live.page_socket import PageSocket  # noqa: E402
 from vision.capture.protocol import SOCKET_PATH  # noqa: E402
 
@@ -27,6 +28,10 @@ sockets = URLRouter(
         path(
             "students/<uuid:student_id>/live/browser/",
             AllowedHostsOriginValidator(AuthMiddlewareStack(BrowserSocket.as_asgi())),
+        ),
+        path(
+            "follow/<uuid:ensemble_id>/",
+            AllowedHostsOriginValidator(AuthMiddlewareStack(FollowerSocket.as_asgi())),
         ),
         re_path("", WebsocketDenier.as_asgi()),
     ]

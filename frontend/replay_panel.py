@@ -5,18 +5,16 @@ from typing import Any
 from django.utils import timezone
 from django.utils.text import slugify
 
+from frontend.templatetags.kinds import part
 from sessions.models import Take
 from sessions.readings import CHUNK_S
 from sessions.replay.models import Example, OwnPlaying
 from sessions.replay.sound import has_sound
 from students.models import Student, User
 
-_PLAYERS = {"posture": "frontend/parts/posture_player.html"}
-"""For each analysis, the template that fills the blocks of player.html."""
-
 
 def player(take: Take) -> dict[str, Any]:
-    return {"template": _PLAYERS[take.kind], "chunk_s": CHUNK_S, "has_sound": has_sound(take)}
+    return {"template": part(take.kind, "player"), "chunk_s": CHUNK_S, "has_sound": has_sound(take)}
 
 
 def describe(take: Take, user: User) -> dict[str, Any]:

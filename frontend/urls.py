@@ -2,8 +2,11 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from frontend.archive_urls import urlpatterns as archive
+from frontend.behaviour_urls import urlpatterns as behaviours
+from frontend.conducting_urls import urlpatterns as conducting
 from frontend.people_urls import urlpatterns as people
 from frontend.replay_urls import urlpatterns as replay
+from frontend.study_urls import urlpatterns as studies
 from frontend.teaching_urls import urlpatterns as teaching
 from frontend.views import (
     assignments,
@@ -31,7 +34,10 @@ urlpatterns = [
     *people,
     *teaching,
     *replay,
+    *conducting,
     *archive,
+    *studies,
+    *behaviours,
     path("cameras/", cameras.cameras, name="cameras"),
     path("cameras/<uuid:device_id>/remove", cameras.remove, name="remove-camera"),
     path(PAIR_PATH, cameras.pair, name="pair"),

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from sessions.kinds import KINDS
 from sessions.models import Take
-from sessions.readings import Describer, ReadingsWriter
+from sessions.readings import Describer, ReadingsWriter, revise_readings
 from students.models import Student
 from students.passages import Passage
 from vision.catalog import ANALYSES
@@ -60,7 +60,7 @@ class Analysis(Watching):
 
     def __init__(self, take: Take) -> None:
         super().__init__(take.kind, take.student, not take.guided, take.passages)
-        self._guided = take.guided
+        self._guided, self._hindsight = take.guided, KINDS[take.kind].hindsight
         self.folder = take.folder / f"results-{secrets.token_hex(6)}"
         self._readings = ReadingsWriter(self.folder)
 
@@ -72,6 +72,8 @@ class Analysis(Watching):
     def finish(self, recording_warnings: list[str]) -> Report:
         self._readings.close()
         report = self._judge.analyser.finish()
+        if self._hindsight:
+            revise_readings(self.folder, report.series["time_s"], self._hindsight(report))
         summary = dict(report.summary)
         if self._guided:
             summary |= {"score": None, "no_score_reason": _GUIDED, "main_fault": None}

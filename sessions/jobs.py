@@ -8,8 +8,15 @@ from pathlib import Path
 
 from sessions import lifecycle
 from sessions.analysis import Analysis
+from sessions.behaviours.intake import read_upload
+from sessions.behaviours.surveying import run_survey
+from sessions.archive.studies import captures
+from sessions.archive.studies.runs import make_comparison, make_coordination
 from sessions.claim import Claim, Lost, worker_name
+from sessions.conducting import patterns
+from sessions.kinds import KINDS
 from sessions.models import Run, Take
+from sessions.recordings import open_recording
 from sessions.replay.film import make_film
 from sessions.replay.sound import keep_uploaded_sound, sound_of
 from sessions.teaching import learning, looks, rescoring
@@ -17,11 +24,11 @@ from storage import api as storage
 from vision.capture.protocol import MAX_TAKE_S
 from vision.catalog import ANALYSES
 from vision.errors import CamitError, InputError
-from vision.frame import Frame
+from vision.frame import Frame, TableFrame
 from vision.io.packets import Encoder
 from vision.io.recording import RecordingWriter
 from vision.io.sources import SUFFIXES, Source, TruncatedError, open_source
-from vision.io.video import write_video
+from vision.io.video import write_pictures, write_video
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +79,7 @@ def _analyse(claim: Claim) -> None:
     warnings = list(take.recording_warnings)
     analysis = Analysis(take)
     try:
-        for frame in _frames(open_source(take.recording_path, colour=False), claim, warnings, start=imported):
+        for frame in _frames(open_recording(take, colour=False), claim, warnings, start=imported):
             analysis.feed(frame)
         report = analysis.finish(warnings)
         with claim.completing(options=report.summary["options"]):
@@ -86,6 +93,10 @@ def _import_upload(claim: Claim) -> None:
     take = claim.take
     warnings: list[str] = []
     try:
+        if take.is_table:
+            ANALYSES[take.kind].table(take.upload_path)
+            take.upload_path.replace(take.recording_path)
+            return
         store(take, _frames(open_source(take.upload_path), claim, warnings, end=_IMPORT_SHARE))
     except InputError as error:
         raise InputError(f"“{take.upload_name}” cannot be read: {error}") from error
@@ -100,7 +111,7 @@ def _make_replay(claim: Claim) -> None:
     take = claim.take
     path = take.folder / take.results_name / f"replay-{secrets.token_hex(6)}.mp4"
     try:
-        write_video(_frames(open_source(take.recording_path), claim, []), path, sound_of(take))
+        _write_replay(claim, path)
         with claim.completing():
             take.set(replay_name=path.name)
     except Exception:
@@ -108,6 +119,15 @@ def _make_replay(claim: Claim) -> None:
         raise
     for unfinished in set(path.parent.glob("*.mp4*")) - {path}:
         unfinished.unlink()
+
+
+def _write_replay(claim: Claim, path: Path) -> None:
+    take, draw = claim.take, KINDS[claim.take.kind].draw_table
+    frames = _frames(open_recording(take), claim, [])
+    if not (take.is_table and draw):
+        return write_video(frames, path, sound_of(take))
+    blocks = [each for each in open_recording(take) if isinstance(each, TableFrame)]
+    write_pictures(((frame.time_s, rgb) for frame, rgb in zip(frames, draw(blocks), strict=False)), path)
 
 
 def _frames(
@@ -130,6 +150,12 @@ _JOBS = {
     Run.Job.ANALYSE.value: _analyse,
     Run.Job.REPLAY.value: _make_replay,
     Run.Job.FILM.value: make_film,
+    Run.Job.CAPTURE.value: captures.read,
+    Run.Job.COMPARE.value: make_comparison,
+    Run.Job.COORDINATE.value: make_coordination,
+    Run.Job.PATTERN.value: patterns.learn,
+    Run.Job.READ.value: read_upload,
+    Run.Job.SURVEY.value: run_survey,
     Run.Job.PREPARE.value: looks.prepare,
     Run.Job.TEACH.value: learning.learn,
     Run.Job.RESCORE.value: rescoring.rescore,

@@ -78,12 +78,14 @@ def publish_results(take: Take, folder: Path, report: Report, replay_name: str =
     """`replay_name` is for a take that is only scored again, whose replay is in the folder already."""
     take_turn(take.student_id)
     summary, options = report.summary, report.summary["options"]
+    # Elsewhere teaching only adds to what is recognised, so scores stay comparable.
+    is_labelled = KINDS[take.kind].is_labelled
     take.set(
         state=Take.State.DONE,
         results_name=folder.name,
         replay_name=replay_name,
         camera=options.get("camera", ""),
-        model_name=model_name(options.get("model")),
+        model_name=model_name(options.get("model")) if is_labelled else "",
         scoring_key=options.get("scoring_key", ""),
         summary=summary,
         warnings=report.warnings,
@@ -95,7 +97,7 @@ def publish_results(take: Take, folder: Path, report: Report, replay_name: str =
     if replay_name:
         return _cancel_runs(take)
     start_run(take, Run.Job.REPLAY)
-    if take.kind in KINDS and KINDS[take.kind].is_labelled:
+    if is_labelled:
         start_student_run(take.student, Run.Job.TEACH if take.labels.exists() else Run.Job.PREPARE)
 
 

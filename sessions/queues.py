@@ -10,10 +10,16 @@ _SHORT_UPLOAD_BYTES = 200 * 10**6
 
 QUEUE_OF_JOB = {
     Run.Job.TEACH: QUICK,
+    Run.Job.PATTERN: _BY_LENGTH,
     Run.Job.PREPARE: SHORT,
     Run.Job.ANALYSE: _BY_LENGTH,
     Run.Job.REPLAY: _BY_LENGTH,
     Run.Job.FILM: _BY_LENGTH,
+    Run.Job.READ: _BY_LENGTH,
+    Run.Job.SURVEY: _BY_LENGTH,
+    Run.Job.CAPTURE: SHORT,
+    Run.Job.COMPARE: _BY_LENGTH,
+    Run.Job.COORDINATE: _BY_LENGTH,
     Run.Job.RESCORE: LONG,
 }
 
@@ -21,6 +27,8 @@ QUEUE_OF_JOB = {
 def queue_for(run: Run) -> str:
     # A job that is not listed holds up nothing short.
     queue = QUEUE_OF_JOB.get(Run.Job(run.job), LONG)
+    if run.job == Run.Job.SURVEY:
+        return SHORT if run.options["duration_s"] <= _SHORT_TAKE_S else LONG
     if queue == _BY_LENGTH:
         return SHORT if run.take and _is_short(run.take) else LONG
     return queue

@@ -3,16 +3,19 @@
 import gzip
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TextIO
+
+import numpy as np
 
 from vision.frame import DepthFrame, Frame
 from vision.results import Reading, Value
 
 VERSION = 1
 CHUNK_S = 10
+_SAME_S = 1e-6
 
 
 class Describer:
@@ -63,6 +66,18 @@ def read_readings(results: Path) -> Iterator[dict[str, Any]]:
     for path in sorted(chunk_path(results, 0).parent.glob("*.jsonl.gz")):
         with gzip.open(path, "rt") as file:
             yield from map(json.loads, file)
+
+
+def revise_readings(results: Path, times_s: Sequence[Value], columns: dict[str, Sequence[Value]]) -> None:
+    """Give each stored reading the values of the last row at or before its time."""
+    row_times_s = np.asarray(times_s, float)
+    for path in chunk_path(results, 0).parent.glob("*.jsonl.gz"):
+        readings = list(map(json.loads, gzip.decompress(path.read_bytes()).splitlines()))
+        rows = np.searchsorted(row_times_s, [each["time_s"] + _SAME_S for each in readings]) - 1
+        for reading, row in zip(readings, rows.clip(0), strict=True):
+            reading["values"] |= {name: brief(column[row]) for name, column in columns.items()}
+        lines = "".join(json.dumps(each, separators=(",", ":")) + "\n" for each in readings)
+        path.write_bytes(gzip.compress(lines.encode(), 3))
 
 
 class ReadingsWriter:

@@ -74,4 +74,5 @@ class Assignment(models.Model):
     def goal_in_words(self) -> str:
         if self.unit == self.Unit.SCORE:
             return f"Reach a score of {self.goal}"
-        return f"Play for {self.goal} minute{'s' * (self.goal != 1)}"
+        verb = "Conduct" if self.exercise.kind == "conducting" else "Play"
+        return f"{verb} for {self.goal} minute{'s' * (self.goal != 1)}"

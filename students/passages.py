@@ -1,44 +1,66 @@
 """What a conducting exercise asks for: so many bars in one metre and tempo, then so many in another."""
 
-from typing import TypedDict
+from typing import Any, TypedDict, cast
 
 from django import forms
-from django.core.validators import RegexValidator
+
+from vision.conducting.plan import ARTICULATIONS, FASTEST_BPM, SLOWEST_BPM
 
 MAX_PASSAGES = 12
-MAX_BARS = 200
-TEMPI_BPM = range(30, 241)
-METRE = RegexValidator(r"\A([2-9]|1[0-2])/(2|4|8|16)\Z", "Write a metre such as 3/4, 6/8 or 5/4.")
+MAX_BARS = 500
+PATTERN_NAME_LENGTH = 30
 
 
 class Passage(TypedDict):
+    """As `vision.conducting.plan.Section`, in JSON."""
+
     bars: int | None
     """None is for as long as the take lasts."""
     metre: str
     tempo_bpm: int
+    end_tempo_bpm: int | None
+    articulation: str | None
 
 
 class PassageForm(forms.Form):
-    bars = forms.IntegerField(min_value=1, max_value=MAX_BARS, required=False)
-    metre = forms.CharField(validators=[METRE], widget=forms.TextInput({"list": "metres", "size": 5}))
-    tempo_bpm = forms.IntegerField(label="Beats a minute", min_value=TEMPI_BPM[0], max_value=TEMPI_BPM[-1])
+    bars = forms.IntegerField(min_value=1, max_value=MAX_BARS)
+    metre = forms.ChoiceField(label="Pattern")
+    tempo_bpm = forms.IntegerField(label="Beats a minute", min_value=SLOWEST_BPM, max_value=FASTEST_BPM)
+    end_tempo_bpm = forms.IntegerField(
+        label="Changing to", min_value=SLOWEST_BPM, max_value=FASTEST_BPM, required=False
+    )
+    articulation = forms.TypedChoiceField(
+        label="Touch",
+        choices=[("", "Either"), *((each, each.capitalize()) for each in ARTICULATIONS)],
+        empty_value=None,
+        required=False,
+    )
+
+    def __init__(self, *args: Any, metres: list[str], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        field = cast(forms.ChoiceField, self.fields["metre"])
+        field.choices = [("", ""), *((name, name) for name in metres)]
 
     def passage(self) -> Passage:
-        data = self.cleaned_data
-        return Passage(bars=data["bars"], metre=data["metre"], tempo_bpm=data["tempo_bpm"])
+        return cast(Passage, {name: self.cleaned_data[name] for name in self.fields})
 
 
 def chosen_passages(sent: object) -> list[Passage]:
-    """The one metre and tempo that a page asks for without an exercise; none if it makes no sense."""
+    """The one metre and tempo that a page asks for without an exercise; none if they make no sense."""
     if not isinstance(sent, dict):
         return []
-    form = PassageForm({name: str(sent.get(name)) for name in ("metre", "tempo_bpm")})
-    return [form.passage()] if form.is_valid() else []
+    metre = str(sent.get("metre"))
+    known = [metre] if metre.isprintable() and len(metre) <= PATTERN_NAME_LENGTH else []
+    form = PassageForm({"bars": 1, "metre": metre, "tempo_bpm": str(sent.get("tempo_bpm"))}, metres=known)
+    return [form.passage() | {"bars": None}] if form.is_valid() else []
 
 
 def in_words(passages: list[Passage]) -> str:
-    return ", then ".join(
-        (f"{each['bars']} bar{'s' * (each['bars'] != 1)} of " if each["bars"] else "")
-        + f"{each['metre']} at {each['tempo_bpm']}"
-        for each in passages
-    )
+    return ", then ".join(map(_one_in_words, passages))
+
+
+def _one_in_words(passage: Passage) -> str:
+    bars, end_bpm, touch = passage["bars"], passage["end_tempo_bpm"], passage["articulation"]
+    length = f"{bars} bar{'s' * (bars != 1)} of " if bars else ""
+    tempo = f"from {passage['tempo_bpm']} to {end_bpm}" if end_bpm else f"at {passage['tempo_bpm']}"
+    return f"{length}{passage['metre']} {tempo}{f' ({touch})' if touch else ''}"

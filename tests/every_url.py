@@ -1,11 +1,13 @@
 """Who may open each URL, and a studio in which every one of them leads to something."""
 
 import shutil
+from datetime import timedelta
 from types import SimpleNamespace
 
 from asgiref.sync import async_to_sync
 from django.urls import URLResolver, get_resolver, reverse
 
+from sessions.conducting.models import Ensemble
 from sessions.models import Take
 from sessions.replay.models import OwnPlaying
 from sessions.taught import PostureCategory
@@ -14,6 +16,8 @@ from students.assignments import Exercise
 from students.models import Device
 from students.pairing import issue_token
 from tests.shelf import furnish_shelf
+from tests.studies import furnish_studies
+from tests.surveys import furnish_behaviours
 
 # The URLs are about Amara, or else about what Clara owns. Omar is Ben's parent.
 HER_TEACHER = {"clara"}
@@ -29,6 +33,9 @@ _RULES = [
     (SIGNED_IN, "home account sign-out"),
     (TEACHERS | {"amara", "ben"}, "cameras"),
     (TEACHERS | {"rosa"}, "uploads collections"),
+    (HER_TEACHER, "motion-capture capture-view upload-capture capture-chunk delete-capture together"),
+    (HER_TEACHER, "study-progress cancel-study study-curves study-table"),
+    (HER_TEACHER, "agreement agreement-medians agreement-cases"),
     (HER_TEACHER, "collection video video-file"),
     (TEACHERS, "add-student import-students invitations exercises own-playing categories add-category"),
     (FAMILY, "student history report posture-colours teach teach-progress"),
@@ -44,9 +51,17 @@ _RULES = [
     (HER_TEACHER, "student-categories add-student-category student-category move-student-category"),
     (HER_TEACHER, "learn use-version rescore questions question-batch answer"),
     (HER_TEACHER, "add-label remove-label forget-labels"),
+    (TEACHERS | {"rosa"}, "own-behaviours upload-own-lesson"),
+    (FAMILY, "behaviours take-behaviours lesson-file traces survey survey-progress survey-csv survey-elan"),
+    (HER_TEACHER, "collection-behaviours upload-lesson add-mark remove-mark"),
+    (HER_TEACHER, "survey-again cancel-survey delete-survey change-behaviour"),
+    (TEACHERS, "patterns"),
+    (HER_TEACHER, "teach-pattern remove-pattern ensemble end-ensemble"),
+    (RECORDERS | {"ben"}, "follow"),
 ]
 MAY_OPEN = {name: people for people, names in _RULES for name in names.split()}
 RECORDING = ("play", "live", "live-browser", "upload", "upload-chunk", "sound-piece", "add-guided-label")
+RECORDING += ("upload-lesson",)
 
 
 def patterns(resolver=None):
@@ -85,7 +100,13 @@ def furnish(cast, take):
     model.path.parent.mkdir(parents=True)
     model.path.write_bytes(b"stands in for a model that is not in use")
     clip = {"side": "left", "start_s": 0.2, "end_s": 1.2}
+    unscored = {"summary": {"metre": "3/4", "bars": []}, "score": None, "main_fault": "", "replay_name": ""}
+    conducted = _copy(take, kind="conducting", started_at=take.started_at - timedelta(minutes=1), **unscored)
+    ensemble = Ensemble.objects.create(conductor=amara, name="Junior strings")
+    ensemble.players.add(cast.ben)
     values = {
+        "ensemble_id": ensemble.pk,
+        "pattern_id": conducted.patterns.create(name="5/4", beats=5, start_s=0, end_s=1).pk,
         "key": first_teacher.key(),
         "token": invitations.invite(clara, "parent", amara),
         "invitation_id": amara.invitations.get().pk,
@@ -103,15 +124,17 @@ def furnish(cast, take):
         "index": 0,
         "offset": 0,
         **furnish_shelf(clara),
+        **furnish_behaviours(take),
     }
     about_another_take = {
         "upload-chunk": upload,
+        "teach-pattern": conducted,
         "add-guided-label": earlier,
         "offer-example": own.takes.create(state=Take.State.DONE),
     }
-    paths = {}
+    paths, studied = {}, furnish_studies(clara)
     for url in patterns():
-        known = values | {"take_id": about_another_take.get(url.name, take).pk}
+        known = values | {"take_id": about_another_take.get(url.name, take).pk} | studied.get(url.name, {})
         paths[url.name] = reverse(url.name, kwargs={name: known[name] for name in url.pattern.converters})
     return SimpleNamespace(paths=paths, values=values, token=token)
 

@@ -1,8 +1,12 @@
 """Words and templates that depend on the kind of practice."""
 
+import json
+from urllib.parse import urlencode
+
 from django import template
 
 from sessions.kinds import DEFAULT_KIND, KINDS
+from sessions.models import Take
 
 register = template.Library()
 
@@ -21,6 +25,21 @@ def verb(kind: str) -> str:
 def part(kind: str, name: str) -> str:
     """The kind's own template of this name."""
     return f"frontend/parts/{kind}_{name}.html"
+
+
+@register.filter
+def as_json(value: object) -> str:
+    """For an attribute. The template escapes it."""
+    return json.dumps(value)
+
+
+@register.simple_tag
+def again_query(take: Take) -> str:
+    """For a live page that asks what this take's did."""
+    if take.assignment_id:
+        return urlencode({"assignment": take.assignment_id, "kind": take.kind})
+    chosen = [{"metre": each["metre"], "tempo": each["tempo_bpm"]} for each in take.passages]
+    return urlencode({"kind": take.kind, **(chosen[0] if chosen else {})})
 
 
 @register.simple_tag

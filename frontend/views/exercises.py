@@ -1,5 +1,6 @@
 """A teacher's exercises."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -14,20 +15,40 @@ from django.views.decorators.http import require_POST
 
 from frontend.access import only_for
 from frontend.request import Request
+from sessions.conducting.models import Pattern
+from sessions.kinds import DEFAULT_KIND, KINDS, known_kind
+from sessions.kinds.conducting import ideals
 from students.assignments import Assignment, Exercise
 from students.models import Student, User
+from students.passages import MAX_PASSAGES, PassageForm
+
+_BLANK_ROWS = 2
 
 
 class ExerciseForm(forms.ModelForm):
+    kind = forms.ChoiceField(
+        label="For",
+        choices=[(key, kind.name) for key, kind in KINDS.items()],
+        initial=DEFAULT_KIND,
+        required=False,
+        widget=forms.RadioSelect,
+    )
+
     class Meta:
         model = Exercise
-        fields = ["name", "instructions"]
+        fields = ["name", "instructions", "kind"]
         labels = {"instructions": "What to tell the student (optional)"}
         widgets = {"name": forms.TextInput({"autocomplete": "off"})}
 
     def __init__(self, teacher: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.instance.teacher = self._teacher = teacher
+        # Its takes are of its kind, so that is chosen once.
+        if self.instance.pk:
+            del self.fields["kind"]
+
+    def clean_kind(self) -> str:
+        return known_kind(self.cleaned_data["kind"])
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
@@ -40,7 +61,9 @@ class ExerciseForm(forms.ModelForm):
 def exercises(request: Request) -> HttpResponse:
     form = ExerciseForm(request.user, request.POST or None)
     if form.is_valid():
-        messages.success(request, f"“{form.save()}” is ready. Assign it from a student's page.")
+        if (exercise := form.save()).kind == "conducting":
+            return redirect("edit-exercise", exercise.pk)
+        messages.success(request, f"“{exercise}” is ready. Assign it from a student's page.")
         return redirect("exercises")
     taught = Student.objects.editable_by(request.user)
     set_for = Count("assignments", filter=Q(assignments__ended_at=None, assignments__student__in=taught))
@@ -51,11 +74,32 @@ def exercises(request: Request) -> HttpResponse:
 def edit(request: Request, exercise_id: int) -> HttpResponse:
     exercise = get_object_or_404(Exercise.objects.editable_by(request.user), pk=exercise_id)
     form = ExerciseForm(request.user, request.POST or None, instance=exercise)
-    if not form.is_valid():
-        return render(request, "frontend/exercise.html", {"form": form, "exercise": exercise})
+    rows = _passage_rows(request, exercise) if exercise.kind == "conducting" else []
+    filled = [row for row in rows if row.is_bound]
+    if not (form.is_valid() and all(row.is_valid() for row in filled)):
+        return render(request, "frontend/exercise.html", {"form": form, "exercise": exercise, "rows": rows})
+    exercise.passages = [row.passage() for row in filled]
     form.save()
     messages.success(request, "Saved.")
-    return redirect("exercises")
+    return redirect("edit-exercise", exercise.pk) if "more" in request.POST else redirect("exercises")
+
+
+def _passage_rows(request: Request, exercise: Exercise) -> list[PassageForm]:
+    """A row that was sent blank is left unbound, so that emptying one removes it."""
+    offered = [
+        *ideals(Pattern.objects.of_studio(request.user)),
+        *(each["metre"] for each in exercise.passages),
+    ]
+    row = partial(PassageForm, metres=list(dict.fromkeys(offered)), use_required_attribute=False)
+    if request.method != "POST":
+        shown = [*exercise.passages, *[None] * _BLANK_ROWS][:MAX_PASSAGES]
+        return [row(prefix=str(place), initial=passage) for place, passage in enumerate(shown)]
+    sent = [
+        row(request.POST, prefix=str(place))
+        for place in range(MAX_PASSAGES)
+        if f"{place}-bars" in request.POST
+    ]
+    return [each if each.has_changed() else row(prefix=each.prefix) for each in sent]
 
 
 @require_POST

@@ -5,7 +5,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from frontend.access import explains_missing_consent
+from frontend.kinds import PAGES
 from frontend.request import Request
+from frontend.templatetags.kinds import part
+from sessions.kinds.choosing import chosen_fields
 from students.models import Device, Student
 
 
@@ -30,16 +33,21 @@ def choose_camera(request: Request, student_id: str) -> HttpResponse:
 def live(request: Request, student_id: str, device_id: str | None = None) -> HttpResponse:
     """With no device, the page uses the browser's own camera."""
     devices = Device.objects.visible_to(request.user)
+    student = get_object_or_404(Student.objects.recordable_by(request.user), pk=student_id)
+    chosen = chosen_fields(student.pk, request.GET)
+    kind = chosen["kind"]
     context = {
-        "student": get_object_or_404(Student.objects.recordable_by(request.user), pk=student_id),
+        "student": student,
+        "assignment": chosen["assignment"],
+        "kind": kind,
         "device": device_id and get_object_or_404(devices, pk=device_id),
         "webcam": device_id is None,
         "other_devices": devices.exclude(pk=device_id) if device_id else devices,
         "query": _query(request),
     }
-    return render(request, "frontend/live.html", context)
+    return render(request, part(kind, "live"), context | PAGES[kind].live(student))
 
 
 def _query(request: Request) -> str:
-    """The assignment or the guided minute, which stays chosen when the camera is changed."""
+    """The kind, the assignment or the guided minute, which stays chosen when the camera is changed."""
     return f"?{request.GET.urlencode()}" if request.GET else ""

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 
 from frontend.request import Request
 from sessions.categories import categories_for
+from sessions.conducting.models import Ensemble
 from sessions.kinds import KINDS
 from sessions.progress.bests import bests
 from sessions.progress.counting import unseen
@@ -34,6 +35,8 @@ def student(request: Request, student_id: str) -> HttpResponse:
         "main_fault": standing.main_fault and KINDS[standing.kind].fault(categories, standing.main_fault),
         "bests": bests(student),
         "goals": goals,
+        "other_kinds": [kind for kind in KINDS if kind != standing.kind],
+        "ensembles": Ensemble.objects.followed_by(request.user) if request.user.is_student else [],
         "next_goal": next((goal for goal in goals if not goal.met), None),
         "comments": comments.order_by("-created_at")[:_COMMENTS],
         "page": page,

@@ -5,7 +5,8 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from frontend import posture_panel, replay_panel
+from frontend import replay_panel
+from frontend.kinds import PAGES
 from frontend.request import Request
 from sessions import lifecycle
 from sessions.models import Run, Take
@@ -14,17 +15,19 @@ from students.models import Student
 
 def take(request: Request, take_id: str) -> HttpResponse:
     take = get_object_or_404(Take.objects.visible_to(request.user).select_related("student"), pk=take_id)
+    if take.kind not in PAGES:
+        return redirect(take)
     if request.user.is_teacher and take.state == Take.State.DONE and not take.seen_by_teacher:
         take.set(seen_by_teacher=True)
     run = take.runs.last()
     context = {
         "take": take,
         "run": run,
-        "stage": _stage(take, run),
+        "stage": stage_of(take, run),
         "recordable": Student.objects.recordable_by(request.user).filter(pk=take.student_id).exists(),
         "webcam_taught": take.student.posture_models.filter(in_use=True, camera="webcam").exists(),
         "editable": Take.objects.editable_by(request.user).filter(pk=take_id).exists(),
-        "panel": posture_panel.describe(take) if take.state == Take.State.DONE else None,
+        "panel": PAGES[take.kind].panel(take) if take.state == Take.State.DONE else None,
         "replay": replay_panel.describe(take, request.user) if take.replay_name else None,
     }
     return render(request, "frontend/take.html", context)
@@ -34,10 +37,10 @@ def progress(request: Request, take_id: str) -> HttpResponse:
     take = get_object_or_404(Take.objects.visible_to(request.user), pk=take_id)
     run = take.runs.last()
     running = run is not None and run.state == Run.State.RUNNING
-    return JsonResponse({"stage": _stage(take, run), "progress": run.progress if run and running else None})
+    return JsonResponse({"stage": stage_of(take, run), "progress": run.progress if run and running else None})
 
 
-def _stage(take: Take, run: Run | None) -> str:
+def stage_of(take: Take, run: Run | None) -> str:
     """Changes whenever the page would look different."""
     return f"{take.state} {run.job} {'active' if run.is_active else run.state}" if run else take.state
 

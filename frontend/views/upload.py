@@ -14,6 +14,8 @@ from frontend.request import Request
 from sessions import uploads
 from sessions.archive import shelving
 from sessions.archive.models import KIND
+from sessions.kinds import KINDS
+from sessions.kinds.choosing import chosen_fields
 from sessions.models import Take
 from students.models import Student
 from vision.errors import CamitError
@@ -29,9 +31,10 @@ class FileForm(forms.Form):
 @explains_missing_consent
 def upload(request: Request, student_id: str) -> HttpResponse:
     student = get_object_or_404(Student.objects.uploadable_by(request.user), pk=student_id)
+    chosen = chosen_fields(student.pk, request.GET) | {"guided": False}
     if request.method != "POST":
-        context = {"student": student, "suffixes": uploads.ALL_SUFFIXES, "max_gb": uploads.MAX_BYTES // 10**9}
-        return render(request, "frontend/upload.html", context)
+        limits = {"suffixes": uploads.suffixes_for(chosen["kind"]), "max_gb": uploads.MAX_BYTES // 10**9}
+        return render(request, "frontend/upload.html", {"student": student, "kinds": KINDS} | chosen | limits)
     form = FileForm(request.POST)
     if not form.is_valid():
         return refusal("The file's name or size could not be read.")
@@ -39,7 +42,7 @@ def upload(request: Request, student_id: str) -> HttpResponse:
         if uploads.must_wait(form.cleaned_data["name"]):
             note = "The site is fetching its hand models. This happens only once."
             return JsonResponse({"wait": note}, status=HTTPStatus.ACCEPTED)
-        return position(uploads.begin(student, request.user, **form.cleaned_data))
+        return position(uploads.begin(student, request.user, **form.cleaned_data, **chosen))
     except CamitError as error:
         return refusal(str(error))
 

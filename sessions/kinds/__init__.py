@@ -3,7 +3,8 @@
 Takes of any other kind, such as a researcher's footage, never count as practice.
 """
 
-from sessions.kinds import posture
+from sessions.conducting import path_table
+from sessions.kinds import conducting, posture
 from sessions.kinds.kind import Kind
 
 DEFAULT_KIND = "posture"
@@ -16,8 +17,18 @@ KINDS = {
         legend=posture.legend,
         is_labelled=True,
     ),
+    "conducting": Kind(
+        name="Conducting",
+        verb="Conduct",
+        judge=conducting.judge,
+        fault=conducting.fault,
+        legend=conducting.legend,
+        hindsight=conducting.hindsight,
+        draw_table=path_table.pictures,
+        followed=("beats", "beat", "metre", "tempo_bpm"),
+    ),
 }
-"""By the names that `vision.catalog` has. Each also has `parts/KIND_*.html` templates."""
+"""By the names that `vision.catalog` has. `frontend.kinds` adds what only pages need."""
 
 
 def known_kind(name: object) -> str:

@@ -10,7 +10,7 @@ from students.assignments import Assignment
 from students.passages import chosen_passages
 
 
-def chosen_assignment(student_id: UUID, sent: object) -> Assignment | None:
+def _assignment(student_id: UUID, sent: object) -> Assignment | None:
     """None unless it is one of the student's."""
     with suppress(ValueError):
         current = Assignment.objects.current().filter(student=student_id).select_related("exercise")
@@ -20,8 +20,8 @@ def chosen_assignment(student_id: UUID, sent: object) -> Assignment | None:
 
 def chosen_fields(student_id: UUID, choices: Mapping[Any, object]) -> dict[str, Any]:
     """The take's. It keeps its own copy of the passages, as the teacher may edit the exercise later."""
-    kind = known_kind(choices.get("kind"))
-    assignment = chosen_assignment(student_id, choices.get("assignment"))
+    assignment = _assignment(student_id, choices.get("assignment"))
+    kind = known_kind(choices.get("kind") or (assignment and assignment.exercise.kind))
     if assignment and assignment.exercise.kind != kind:
         assignment = None
     set_passages = assignment and assignment.exercise.passages

@@ -1,14 +1,18 @@
 """What a kind of practice has to supply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+from numpy.typing import NDArray
 
 from sessions.categories import Categories, Posture
 from sessions.models import Take
 from students.models import Student
 from students.passages import Passage
 from vision.analyser import Analyser
+from vision.frame import TableFrame
+from vision.results import Report, Value
 
 
 @dataclass(frozen=True)
@@ -42,5 +46,9 @@ class Kind:
     legend: Callable[[Take], Legend]
     is_labelled: bool = False
     """Whether a teacher's labels on its takes teach the student's posture model."""
+    hindsight: Callable[[Report], dict[str, Sequence[Value]]] | None = None
+    """Values for each row of a report's series, which replace in the replay those that were shown live."""
+    draw_table: Callable[[list[TableFrame]], Iterator[NDArray]] | None = None
+    """Makes the replay's pictures of a take that is a table. Without it, tables cannot be uploaded."""
     followed: tuple[str, ...] = ()
     """Those of a reading's values that an ensemble may follow. Nothing else ever reaches them."""

@@ -1,6 +1,6 @@
 """A student's takes over a period, as the history's charts and the report need them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -12,7 +12,7 @@ from uuid import UUID
 from django.db.models.fields.json import KeyTransform
 
 from sessions.categories import Categories, Posture, categories_for
-from sessions.kinds import DEFAULT_KIND
+from sessions.kinds import DEFAULT_KIND, KINDS
 from sessions.progress.counting import SCORER, practised, today_number
 from students.models import Student
 from vision.posture.sight import SIDES
@@ -31,8 +31,9 @@ class Entry(NamedTuple):
     camera: str
     scorer: str
     exercise: str | None
+    main_fault: str
     posture_s: Mapping[str, Mapping[str, float]] | None
-    measures: Mapping[str, Mapping[str, float]] | None
+    measures: Mapping[str, Any] | None
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,8 @@ class History:
         columns = ("pk", "started_at", "day_number", "duration_s", "guided", "score", "camera", SCORER)
         parts = (KeyTransform(key, "summary") for key in ("posture_s", "measures"))
         self.entries = [
-            Entry(*row) for row in takes.values_list(*columns, "assignment__exercise__name", *parts)
+            Entry(*row)
+            for row in takes.values_list(*columns, "assignment__exercise__name", "main_fault", *parts)
         ]
         self.simulated = takes.filter(simulated=True).exists() or student.simulated
         self.categories: Categories = categories_for(student)
@@ -146,7 +148,10 @@ class History:
 
     @cached_property
     def focus(self) -> tuple[Posture, str] | None:
-        """The fault that took most time in the latest takes, and what to tell its hand."""
+        """The fault that took most time in the latest takes, and what to tell its hand.
+
+        Where a take does not time its faults, it is the commonest main fault.
+        """
         faults = [
             (time_s, label, side)
             for side, seconds in self.posture_s(self.scored[-_FOCUS_TAKES:]).items()
@@ -154,7 +159,10 @@ class History:
             if self.categories[label].kind == "fault"
         ]
         if not faults:
-            return None
+            mains = (each.main_fault for each in reversed(self.scored[-_FOCUS_TAKES:]) if not each.posture_s)
+            common = Counter(filter(None, mains)).most_common(1)
+            fault = KINDS[self.kind].fault(self.categories, common[0][0]) if common else None
+            return (fault, fault.cue) if fault else None
         _, label, side = max(faults)
         return self.categories[label], self.categories[label].cue_for(side)
 

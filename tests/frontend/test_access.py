@@ -36,6 +36,7 @@ MAY_CONNECT = {
     SOCKET_PATH: set(),
     "students/<uuid:student_id>/live/<uuid:device_id>/": HER_TEACHER,
     "students/<uuid:student_id>/live/browser/": RECORDERS,
+    "follow/<uuid:ensemble_id>/": MAY_OPEN["follow"],
     "": set(),
 }
 

@@ -9,12 +9,12 @@ export class AgentCamera {
   #picture;
 
   /** onStatus(status) gets null while there is no connection; onView(picture, reading) gets each frame. */
-  constructor({ onStatus, onView }) {
+  constructor({ onStatus, onView }, { kind }) {
     this.#onView = onView;
     this.#socket = new LiveSocket({
       onMessage: (message) => (message instanceof ArrayBuffer ? this.#show(message) : onStatus(message)),
       onLost: () => onStatus(null),
-    });
+    }, { kind });
   }
 
   start(choices) {

@@ -4,11 +4,10 @@ import { LiveSocket } from "./live_socket.js";
 import { picturePacket } from "./packets.js";
 import { Webcam } from "./webcam.js";
 
-const EVERY_MS = 1000 / 15;
 // Cameras do not keep exact time.
 const EARLY_MS = 15;
-// This many at most are unanswered, which bounds the delay when the site is slow.
-const WINDOW_PACKETS = 2;
+// About this much at most is unanswered, which bounds the delay when the site is slow.
+const WINDOW_S = 0.1;
 const LONGEST_SIDE_PX = 640;
 // Packets count time up to a day, and a page may be left open for longer.
 const SOCKET_LASTS_MS = 12 * 3600 * 1000;
@@ -18,6 +17,8 @@ export class BrowserCamera {
   /** The performance.now() of the take's time 0. */
   zeroMs = null;
   #handlers;
+  #kind;
+  #fps;
   #webcam;
   #socket = null;
   #status;
@@ -33,8 +34,8 @@ export class BrowserCamera {
   #lostTake = null;
 
   /** The handlers are those of AgentCamera. A status may also have a `trouble`, as Webcam gives it. */
-  constructor(handlers) {
-    this.#handlers = handlers;
+  constructor(handlers, { kind, fps }) {
+    [this.#handlers, this.#kind, this.#fps] = [handlers, kind, fps];
     this.#webcam = new Webcam({ onFrame: (ms) => this.#capture(ms), onTrouble: (word) => this.#onTrouble(word) });
     queueMicrotask(() => this.#webcam.open());
   }
@@ -55,7 +56,7 @@ export class BrowserCamera {
     if (this.#counts) return this.stop(true);
     // The site follows one view of one size on a socket, so each opening of a camera has its own.
     this.#socket?.close();
-    this.#socket = trouble ? null : new LiveSocket({ onMessage: (m) => this.#onMessage(m), onLost: () => this.#onLost() });
+    this.#socket = trouble ? null : new LiveSocket({ onMessage: (m) => this.#onMessage(m), onLost: () => this.#onLost() }, { kind: this.#kind });
     this.#forget();
     this.#handlers.onStatus(trouble ? { trouble } : undefined);
   }
@@ -93,8 +94,8 @@ export class BrowserCamera {
 
   #capture(capturedMs) {
     if (!this.#status?.ready || this.#stopping || capturedMs < this.#dueMs - EARLY_MS) return;
-    this.#dueMs = Math.max(this.#dueMs, capturedMs - EARLY_MS) + EVERY_MS;
-    if (this.#unanswered.length >= WINDOW_PACKETS) {
+    this.#dueMs = Math.max(this.#dueMs, capturedMs - EARLY_MS) + 1000 / this.#fps;
+    if (this.#unanswered.length >= Math.round(WINDOW_S * this.#fps)) {
       if (this.#counts) this.#counts.dropped++;
       return;
     }

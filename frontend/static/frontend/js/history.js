@@ -149,6 +149,15 @@ function drawWrists() {
   }
 }
 
+/** A chart with a `data-unit` shows the measure that is its id. */
+function drawMeasures() {
+  for (const { id, dataset } of document.querySelectorAll(".chart[data-unit]")) {
+    const measured = takes.filter((take) => take.measures[id] != null);
+    const yaxis = { title: { text: dataset.unit, font: { size: 13 } }, nticks: 5, rangemode: "tozero", zeroline: true, zerolinecolor: colour("edge") };
+    plot(id, measured.length ? [points(measured, (take) => take.measures[id])] : [], { xaxis: timeAxis(), yaxis });
+  }
+}
+
 function drawExercises() {
   const alike = scored.filter((take) => take.scorer === scored.at(-1).scorer);
   const names = [...new Set(alike.map((take) => take.exercise))];
@@ -171,17 +180,23 @@ function wrist(measures = {}) {
   return measure ? `${measures[measure]} ${WRIST_UNITS[measure]}` : "–";
 }
 
+function cell({ measures }, { wrist: side, measure, unit }) {
+  if (side) return wrist(measures[side]);
+  return measures[measure] == null ? "–" : `${measures[measure]}${unit}`;
+}
+
 function fillTable(body) {
+  const columns = [...body.parentElement.querySelectorAll("[data-wrist], [data-measure]")];
   for (const take of [...takes].reverse()) {
     const row = body.insertRow();
     row.insertCell().append(Object.assign(document.createElement("a"), { href: take.url, textContent: when(take) }));
-    const values = [take.exercise, clock(take.duration_s), take.score ?? "–", ...SIDES.map((side) => wrist(take.measures[side]))];
+    const values = [take.exercise, clock(take.duration_s), take.score ?? "–", ...columns.map(({ dataset }) => cell(take, dataset))];
     for (const value of values) row.insertCell().textContent = value;
   }
 }
 
 function draw() {
-  for (const each of [drawScores, drawPostures, drawWrists, drawCalendar, drawExercises]) each();
+  for (const each of [drawScores, drawPostures, drawWrists, drawMeasures, drawCalendar, drawExercises]) each();
   // Showing a wrist chart narrows its neighbours.
   for (const chart of document.querySelectorAll(".pair .js-plotly-plot")) Plotly.Plots.resize(chart);
 }

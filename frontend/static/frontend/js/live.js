@@ -1,8 +1,16 @@
 // The live page: the set-up check, then the take.
+//
+// What differs for each kind of practice is in KIND_live.js, which exports:
+//   FPS                           how many pictures a second the browser's camera should send
+//   choices()                     what Start tells the site
+//   show(reading)                 or null when nothing is seen
+//   setupOf(reading)              "ok", or a word for what is wrong
+//   isMended(cue, reading)
+//   advice(setup, take, student)  [headline, detail] if it has something to say
+//   render(state, running)
 
 import { AgentCamera } from "./agent_camera.js";
 import { clock, setPosture, setSymbol, setText } from "./dom.js";
-import { cameraOf, showHands } from "./hands.js";
 import { emit, emitStopping, voice, wishes } from "./live_hooks.js";
 import { message } from "./live_message.js";
 import { Stage } from "./stage.js";
@@ -11,14 +19,14 @@ const BLIND_AFTER_MS = 2000;
 const SETUP_STEADY_MS = 600;
 const CUE_MS = { least: 2500, most: 8000 };
 
-const [banner, go, mute, timer, curtain, badge, invitation] = "message go mute timer curtain simulated invitation"
+const [banner, go, mute, timer, curtain, badge] = "message go mute timer curtain simulated"
   .split(" ")
   .map((id) => document.getElementById(id));
-const query = new URLSearchParams(location.search);
-const choices = { assignment: query.get("assignment"), guided: query.get("guided") === "1" };
+const { kind, student } = banner.dataset;
+const assignment = new URLSearchParams(location.search).get("assignment");
 const inBrowser = Boolean(document.getElementById("webcam"));
 const stage = new Stage(document.querySelector("canvas"));
-const state = { status: undefined, seeing: false, setup: "ok", untaught: false, cue: null, student: banner.dataset.student, inBrowser };
+const state = { status: undefined, seeing: false, setup: "ok", cue: null, kind, inBrowser };
 let seenAtMs = -Infinity;
 let takeBeganMs = null;
 let pressedStart = false;
@@ -26,8 +34,9 @@ let ownTake = null;
 let listenersDone = null;
 let setupCandidate = { setup: "ok", sinceMs: 0 };
 
+const coach = await import(`./${kind}_live.js`);
 const Camera = inBrowser ? (await import("./browser_camera.js")).BrowserCamera : AgentCamera;
-const camera = new Camera({ onStatus, onView });
+const camera = new Camera({ onStatus, onView }, { kind, fps: coach.FPS });
 
 function onStatus(status) {
   if (state.status?.take?.ended) return;
@@ -59,7 +68,7 @@ async function letListenersFinish() {
 
 function start() {
   pressedStart = true;
-  camera.start(choices);
+  camera.start({ assignment, ...coach.choices() });
 }
 
 function stop() {
@@ -70,12 +79,10 @@ function stop() {
 function onView(picture, reading) {
   const nowMs = (seenAtMs = performance.now());
   if (picture) stage.draw(picture, reading);
-  showHands(reading);
+  coach.show(reading);
   emit("reading", reading);
 
-  const { left_state, right_state } = reading.values;
-  state.untaught ||= [left_state, right_state].includes("untaught");
-  const setup = setupOf(reading);
+  const setup = coach.setupOf(reading);
   if (setup !== setupCandidate.setup) setupCandidate = { setup, sinceMs: nowMs };
   if (nowMs - setupCandidate.sinceMs >= SETUP_STEADY_MS) state.setup = setup;
 
@@ -83,20 +90,10 @@ function onView(picture, reading) {
     state.cue = { ...reading.cue, sinceMs: nowMs };
     voice.say(reading.cue.text);
   } else if (state.cue) {
-    const mended = reading.values[`${state.cue.track}_posture`] !== state.cue.label;
+    const mended = coach.isMended(state.cue, reading);
     if (nowMs - state.cue.sinceMs > (mended ? CUE_MS.least : CUE_MS.most)) state.cue = null;
   }
   render();
-}
-
-/** A key of the set-up messages, or "ok". */
-function setupOf(reading) {
-  const { setup, view, left_state, right_state } = reading.values;
-  if (cameraOf(reading) === "depth") return setup;
-  // A guided minute is how a new view is taught.
-  if (setup !== "ok" && !(setup === "other_view" && choices.guided)) return setup;
-  if (left_state === "unseen" && right_state === "unseen") return "no_hands";
-  return state.untaught && view !== "side" ? "not_from_side" : "ok";
 }
 
 function render() {
@@ -106,19 +103,18 @@ function render() {
   curtain.hidden = state.seeing;
   if (!state.seeing) {
     state.cue = null;
-    showHands(null);
+    coach.show(null);
   }
 
-  const [headline, detail, label] = message({ ...state, wished: wishes.message });
+  const advice = coach.advice(state.setup, take, student);
+  const [headline, detail, label] = message({ ...state, advice, wished: wishes.message });
   setText(banner.firstElementChild, headline);
   setText(banner.lastElementChild, detail);
   setPosture(banner, label);
 
   // An agent's take goes on while the site is out of reach.
   const running = takeBeganMs !== null;
-  const moved = state.setup === "other_view";
-  invitation.hidden = running || choices.guided || !state.seeing || !(state.untaught || moved);
-  setText(invitation.querySelector("span"), invitation.dataset[moved ? "moved" : "untaught"]);
+  coach.render(state, running);
   setText(timer, running ? clock((performance.now() - takeBeganMs) / 1000) : "");
   setText(go.lastElementChild, running ? "Stop" : "Start");
   setSymbol(go, running ? "stop" : "play");

@@ -1,4 +1,4 @@
-// The live page's socket, which has the page's own address. It reconnects by itself.
+// A live page's socket, which has the page's own address. It reconnects by itself.
 
 import { refresh } from "./dom.js";
 
@@ -7,11 +7,13 @@ const RECONNECT_MS = 1000;
 export class LiveSocket {
   #socket;
   #handlers;
+  #address;
   #closed = false;
 
-  /** `handlers`: onMessage(object or ArrayBuffer), and onLost(). */
-  constructor(handlers) {
+  /** `handlers`: onMessage(object or ArrayBuffer), onLost(), and perhaps onOpen(). */
+  constructor(handlers, query = {}) {
     this.#handlers = handlers;
+    this.#address = `${location.origin.replace("http", "ws")}${location.pathname}?${new URLSearchParams(query)}`;
     this.#connect();
   }
 
@@ -28,7 +30,8 @@ export class LiveSocket {
 
   #connect() {
     if (this.#closed) return;
-    this.#socket = new WebSocket(location.origin.replace("http", "ws") + location.pathname);
+    this.#socket = new WebSocket(this.#address);
+    this.#socket.onopen = this.#handlers.onOpen;
     this.#socket.binaryType = "arraybuffer";
     this.#socket.onmessage = ({ data }) => this.#handlers.onMessage(typeof data === "string" ? JSON.parse(data) : data);
     this.#socket.onclose = () => {

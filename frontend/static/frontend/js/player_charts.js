@@ -1,7 +1,8 @@
 // Charts of the seconds round the playhead. They draw the readings that the player holds anyway, so an
 // hour's take costs no more than a minute's.
 //
-// A `figure[data-measure]` gets a line for each track, from the value named `<track>_<measure>`.
+// A `figure[data-measure]` gets a line for each track, from the value named `<track>_<measure>`, or else
+// one for each of the names in its `data-values`.
 
 import { setText } from "./dom.js";
 
@@ -30,17 +31,17 @@ export function followWithCharts(player) {
 
 class Chart {
   #canvas;
-  #tracks;
+  #names;
   #legends;
-  #measure;
   #unit;
   #low;
   #high;
 
   constructor(figure, tracks, player) {
-    const { measure, unit, low, high } = figure.dataset;
-    [this.#measure, this.#unit, this.#low, this.#high] = [measure, unit, Number(low), Number(high)];
-    [this.#canvas, this.#tracks] = [figure.querySelector("canvas"), tracks];
+    const { measure, values, unit, low, high } = figure.dataset;
+    [this.#unit, this.#low, this.#high] = [unit, Number(low), Number(high)];
+    this.#names = values?.split(" ") ?? tracks.map(({ track }) => `${track}_${measure}`);
+    this.#canvas = figure.querySelector("canvas");
     this.#legends = figure.querySelectorAll(".line");
     this.#canvas.addEventListener("click", ({ offsetX }) => {
       const share = (offsetX - MARGIN_PX.left) / (this.#canvas.clientWidth - MARGIN_PX.left);
@@ -49,8 +50,8 @@ class Chart {
   }
 
   draw(timeS, readings) {
-    const lines = this.#tracks.map(({ track }) =>
-      readings.map((each) => [each.time_s, each.values[`${track}_${this.#measure}`]]).filter(([, value]) => value != null),
+    const lines = this.#names.map((name) =>
+      readings.map((each) => [each.time_s, each.values[name]]).filter(([, value]) => value != null),
     );
     // The scale only ever grows: one that fitted each window would make small wobbles look large.
     for (const [, value] of lines.flat()) {

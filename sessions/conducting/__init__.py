@@ -1,0 +1,1 @@
+"""What the site keeps for conducting: taught patterns, ensembles, and uploaded palm paths."""

@@ -1,0 +1,61 @@
+"""A conducting lesson in a browser, with a simulated conductor's path played as the camera."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.test_accessibility import faults_of
+from tests.conducting_takes import conducted, conducting_exercise, packets
+
+# What flashes by is noted as it comes, so that a slow machine misses nothing.
+NOTE = """if (location.host) {
+  sessionStorage.seen ??= "";
+  const note = (text) => sessionStorage.seen.includes(text) || (sessionStorage.seen += `|${text}`);
+  const text = (selector) => document.querySelector(selector)?.textContent;
+  new MutationObserver(() => {
+    note(`beat ${text(".count b")} of ${text(".metre")}`);
+    note(text("#message strong"));
+    note(text(".against strong"));
+    if (document.querySelector(".trail polyline[points*=' ']")) note("trail");
+  }).observe(document, { subtree: true, childList: true });
+  const start = OscillatorNode.prototype.start;
+  OscillatorNode.prototype.start = function (atS) {
+    note(`${this.frequency.value} Hz`);
+    start.call(this, atS);
+  };
+}"""
+
+
+def test_an_exercise_is_conducted_followed_and_replayed(page, teacher, start_agent, tmp_path):
+    student = teacher.add_student("Elif")
+    query = conducting_exercise(teacher, student, "Waltz into march", [(4, "3/4", 130), (3, "2/4", 130)])
+    follow = re.search(r"/follow/[\w-]+/", teacher.submit(f"{student}ensemble/", name="Strings").text)[0]
+    performance = conducted((4, "3/4", 150), (3, "2/4", 150), fps=20, idle_s=1.5)
+    performance.palms_m[:20] = float("nan")
+    (recording := tmp_path / "elif.camit").write_bytes(packets(performance))
+    start_agent(teacher, "--play", recording)
+
+    page.context.add_init_script(NOTE)
+    follower = page.context.new_page()
+    follower.goto(follow)
+    page.goto(teacher.live_path(student) + query)
+    expect(page.locator("#target")).to_contain_text("4 bars of 3/4 at 130, then 3 bars of 2/4 at 130")
+    expect(page.locator(".ideal g")).to_have_count(3)
+    page.get_by_role("button", name="Metronome").click()
+    page.wait_for_function(
+        "() => ['1500 Hz', \"can't see your hand\"].every((it) => sessionStorage.seen.includes(it))"
+    )
+    page.get_by_role("button", name="Start").click()
+
+    expect(page.locator("#result")).to_contain_text("A little slower")
+    seen = page.evaluate("sessionStorage.seen")
+    assert all(words in seen for words in ("of 3/4", "Too fast", "trail")), seen
+    assert re.search(r"beat \d of 3/4", follower.evaluate("sessionStorage.seen"))
+    expect(follower.locator("#news")).to_have_text("Waiting for the conductor")
+
+    expect(page.locator(".bars > *")).to_have_count(7)
+    page.goto(page.locator(".every-bar a").nth(5).evaluate("(link) => link.href"))
+    expect(page.locator(".metre")).to_have_text("2/4")
+    expect(page.locator(".ideal g")).to_have_count(2)
+    expect(page.locator("[data-measure=tempo] .line").last).to_have_text("Target 130")
+    assert not list(faults_of(page))
