@@ -8,8 +8,9 @@ _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancest
 
 
 def allow_plotly(response: HttpResponse) -> HttpResponse:
-    """Plotly writes its own style elements, and draws a heat map as an image. Scripts stay restricted."""
-    response["Content-Security-Policy"] = f"{_POLICY}; style-src 'self' 'unsafe-inline'; img-src 'self' data:"
+    """Plotly writes style elements, and draws heat maps and PNGs as images. Scripts stay restricted."""
+    pictures = "img-src 'self' data: blob:"
+    response["Content-Security-Policy"] = f"{_POLICY}; style-src 'self' 'unsafe-inline'; {pictures}"
     return response
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from sessions import lifecycle
 from sessions.analysis import Analysis
-from sessions.behaviours.intake import read_upload
-from sessions.behaviours.surveying import run_survey
 from sessions.archive.studies import captures
 from sessions.archive.studies.runs import make_comparison, make_coordination
+from sessions.behaviours.intake import read_upload
+from sessions.behaviours.surveying import run_survey
 from sessions.claim import Claim, Lost, worker_name
 from sessions.conducting import patterns
 from sessions.kinds import KINDS

@@ -134,7 +134,9 @@ def _mocap(args: argparse.Namespace) -> None:
     with _reading(args.capture):
         capture = read_capture(args.capture)
         chosen = dict(text.partition("=")[::2] for text in args.marker)
-        if not (markers := chosen or {name: name for name in measured.regions if find_marker(capture.names, name)}):
+        if not (
+            markers := chosen or {name: name for name in measured.regions if find_marker(capture.names, name)}
+        ):
             raise InputError("no marker is named as a region is: give --marker REGION=MARKER")
         if stray := views.keys() - markers.keys():
             raise CamitError(f"there is a --view for {min(stray)!r}, which has no --marker")

@@ -1,18 +1,10 @@
 import csv
 import json
 
-import numpy as np
 import pytest
 
 from camit_site.cli import main
-from tests import mocap_files
-from vision.io.outputs import write_report
-from vision.movement.regions import Region
-from vision.results import Report
-from vision.simulate.performance import Performance
-
-SHOW = Performance(seed=2, duration_s=45, together=0.95, follow_s=0.12, yaw_deg=40)
-REGIONS = {"Left head": "head_1", "Right head": "head_2"}
+from tests.studies import REGIONS, capture_bytes, write_measurements
 
 
 def rows(path):
@@ -22,21 +14,13 @@ def rows(path):
 
 @pytest.fixture
 def measured(tmp_path):
-    series = {"time_s": SHOW.times_s}
-    for name, marker in REGIONS.items():
-        series[f"{name}_track_x"] = series[f"{name}_track_y"] = SHOW.times_s**2
-        series[f"{name}_steady_x"], series[f"{name}_steady_y"] = SHOW.path_px(marker, SHOW.times_s).T
-    regions = [Region(name, {0: SHOW.box(marker)}, "head").as_json() for name, marker in REGIONS.items()]
-    write_report(Report({"regions": regions}, series, [], []), tmp_path / "duo")
+    write_measurements(tmp_path / "duo")
     return str(tmp_path / "duo")
 
 
 @pytest.fixture
 def capture(tmp_path):
-    markers = SHOW.markers_m(np.arange(-1.5, 45, 0.02))
-    (tmp_path / "duo.tsv").write_bytes(
-        mocap_files.qualisys(markers, 1000 * np.array([*markers.values()]), 50)
-    )
+    (tmp_path / "duo.tsv").write_bytes(capture_bytes())
     return str(tmp_path / "duo.tsv")
 
 

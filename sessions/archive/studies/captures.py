@@ -1,4 +1,4 @@
-"""A motion capture file's way onto the site: in chunks, like a video, and then through a run that reads it."""
+"""A motion capture file's way onto the site: in chunks, like a video, then through a run that reads it."""
 
 from django.db import transaction
 

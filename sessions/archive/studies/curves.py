@@ -25,7 +25,7 @@ def of_comparison(study: Study, place: int, start_s: float, end_s: float) -> dic
 
 
 def in_view(study: Study, place: int, view: View, start_s: float, end_s: float) -> dict[str, Any]:
-    """The first seconds of a stretch as two paths on the picture, each of size 1, and r by axis over it all."""
+    """A stretch's first seconds as two paths on the picture, each of size 1, and r by axis over it all."""
     with np.load(study.folder / CURVES) as stored:
         both = stored[f"{place}_paths"][_rows(stored["times_s"], start_s, end_s, _LINE_POINTS)].astype(
             np.float64

@@ -55,11 +55,12 @@ async function oneAtATime(event, work) {
   if (busy) return;
   busy = true;
   await work().catch(() => show("The download was cut off. Try again."));
-  [busy, cancel.hidden] = [false, true];
+  busy = false;
+  if (cancel) cancel.hidden = true;
 }
 
 for (const make of makers) make.addEventListener("submit", (event) => oneAtATime(event, () => makeAndSave(make)));
-cancel.addEventListener("click", () => post(cancel.dataset.action).catch(() => {}));
+cancel?.addEventListener("click", () => post(cancel.dataset.action).catch(() => {}));
 for (const link of box.querySelectorAll("a[download]")) {
   link.addEventListener("click", (event) => oneAtATime(event, () => save(link.href, link.download)));
 }

@@ -1,0 +1,86 @@
+"""Who moves with whom in a video, and who leads."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods
+
+from frontend.middleware import allow_plotly
+from frontend.request import Request
+from frontend.views.archive.studies.common import METHOD_NAMES, page_context
+from sessions.archive.models import Video
+from sessions.archive.studies import runs
+from sessions.models import Run
+from vision.errors import CamitError
+from vision.movement.ensemble.options import MAX_REGIONS, PREFERRED_METHODS, Options
+from vision.movement.ensemble.words import pair_in_words, period_in_words
+
+JOB = Run.Job.COORDINATE
+_MEASURE_NAMES = {"speed": "Speed, in any direction", "x": "Side to side", "y": "Up and down"}
+
+
+class OptionsForm(forms.Form):
+    regions = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple)
+    measure = forms.ChoiceField(label="Compare", choices=_MEASURE_NAMES)
+    method = forms.ChoiceField(label="As measured by")
+    window_s = forms.FloatField(label="Window, in seconds", help_text="Long enough for a few movements.")
+    max_lag_s = forms.FloatField(
+        label="Longest lag, in seconds", help_text="The most by which one may follow another."
+    )
+    start_s = forms.FloatField(label="From second", min_value=0)
+    end_s = forms.FloatField(label="To second", required=False, help_text="Empty is the end.")
+
+    def __init__(self, data: Any, summary: dict[str, Any], earlier: dict[str, Any]) -> None:
+        names = [region["name"] for region in summary["regions"]]
+        # A head moves with its own body, which tells nobody anything.
+        heads = [region["name"] for region in summary["regions"] if region["kind"] == "head"]
+        window_s = min(Options.window_s, max(int(summary["end_s"] - summary["start_s"]) // 2, 2))
+        usual = Options(tuple(heads if len(heads) > 1 else names)[:MAX_REGIONS], window_s=window_s)
+        super().__init__(data, initial=asdict(usual) | earlier)
+        methods = [method for method in PREFERRED_METHODS if method in summary["options"]["methods"]]
+        choices = {
+            "regions": [(name, name) for name in names],
+            "method": [(m, METHOD_NAMES[m]) for m in methods],
+        }
+        for name, each in choices.items():
+            self.fields[name].choices = each  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        if not self.errors:
+            if not 2 <= len(self.cleaned_data["regions"]) <= MAX_REGIONS:
+                raise forms.ValidationError(f"Choose from 2 to {MAX_REGIONS} regions.")
+            try:
+                Options(**self.cleaned_data)
+            except CamitError as error:
+                raise forms.ValidationError(str(error)) from error
+
+
+@require_http_methods(["GET", "POST"])
+def together(request: Request, video_id: str) -> HttpResponse:
+    videos = Video.objects.editable_by if request.method == "POST" else Video.objects.visible_to
+    video = get_object_or_404(videos(request.user).measured(), pk=video_id)
+    study = video.studies.filter(job=JOB).first()
+    pairs = [
+        pair | {"place": place, "words": pair_in_words(pair)}
+        for place, pair in enumerate(study.summary["pairs"] if study else [])
+    ]
+    pairs.sort(key=lambda pair: (bool(pair["boxes_overlap"]), not pair["coordinated"], -(pair["r"] or 0)))
+    context = page_context(request, video, JOB, study, pairs[0]["place"] if pairs else 0)
+    earlier = context["run"].options if context["run"] else {}
+    form = OptionsForm(request.POST if request.method == "POST" else None, video.take.summary, earlier)
+    if form.is_valid():
+        runs.start(video, JOB, form.cleaned_data)
+        return redirect(request.path)
+    if study:
+        options = study.summary["options"]
+        context["words"] = pair_in_words(context["pair"])
+        context["periods"] = [(each["region"], period_in_words(each)) for each in study.summary["regions"]]
+        context["compared"] = (
+            f"{_MEASURE_NAMES[options['measure']]}, by {METHOD_NAMES[options['method']].lower()}"
+        )
+        context["chart_data"] |= {"options": options, "compared": context["compared"]}
+    context |= {"form": form, "pairs": pairs, "has_pairs": len(video.take.summary["regions"]) > 1}
+    return allow_plotly(render(request, "frontend/archive/studies/together.html", context))
