@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sessions import lifecycle
 from sessions.analysis import Analysis
+from sessions.archive import annotated, elan, intake, measuring, proposing
 from sessions.archive.studies import captures
 from sessions.archive.studies.runs import make_comparison, make_coordination
 from sessions.behaviours.intake import read_upload
@@ -150,6 +151,11 @@ _JOBS = {
     Run.Job.ANALYSE.value: _analyse,
     Run.Job.REPLAY.value: _make_replay,
     Run.Job.FILM.value: make_film,
+    Run.Job.INTAKE.value: intake.take_in,
+    Run.Job.PROPOSE.value: proposing.propose,
+    Run.Job.MEASURE.value: measuring.measure,
+    Run.Job.ANNOTATE.value: annotated.make_annotated,
+    Run.Job.ELAN.value: elan.make_elan,
     Run.Job.CAPTURE.value: captures.read,
     Run.Job.COMPARE.value: make_comparison,
     Run.Job.COORDINATE.value: make_coordination,

@@ -1,18 +1,40 @@
-"""Small videos whose every frame says which it is, and a collection to put them in."""
+"""Videos put into a collection as an upload would, with their runs done as a worker would."""
 
-import numpy as np
+from sessions import uploads
+from sessions.archive import exports, shelving
+from sessions.archive.models import Collection, Video, holder_of
+from sessions.jobs import execute
+from sessions.models import Run
+from tests.numbered_videos import STEADY_MS, write_numbered
 
-from sessions.archive.models import KIND, Collection, Video, holder_of
-from vision.io.video import write_pictures
+SQUARE = {"name": "square", "kind": "head", "boxes": [{"time_s": 0, "x": 8, "y": 40, "w": 40, "h": 40}]}
+
+
+def shelve(collection, path, **fields):
+    """With `regions` it is measured at once. Without, it is only read, and no performer is looked for."""
+    data = path.read_bytes()
+    take = shelving.begin(collection, collection.student.account, path.name, len(data), "")
+    Video.objects.filter(pk=take.pk).update(**fields)
+    uploads.append(take, 0, data)
+    execute(take.runs.get().pk)
+    take.runs.filter(job=Run.Job.PROPOSE).delete()
+    return worked_off(take.video)
+
+
+def worked_off(video):
+    while run := Run.objects.filter(take=video.pk, state=Run.State.QUEUED).first():
+        execute(run.pk)
+    return Video.objects.get(pk=video.pk)
 
 
 def furnish_shelf(owner):
-    """A measured video in a collection of the owner's. Returns the values that URLs need."""
+    """A measured video, with its downloads made. Returns the values that URLs need."""
     collection = Collection.objects.create(student=holder_of(owner), title="Concerts")
-    take = collection.student.takes.create(
-        kind=KIND, made_by=owner, state="unfinished", upload_name="duo.mp4", duration_s=1
-    )
-    take.folder.mkdir(parents=True)
-    write_pictures(((i / 10, np.zeros((48, 64, 3), np.uint8)) for i in range(10)), take.upload_path)
-    video = Video.objects.create(take=take, collection=collection, title="Duo", intake_name="intake-0")
+    collection.student.folder.mkdir(parents=True, exist_ok=True)
+    path = write_numbered(collection.student.folder / "duo.mp4", STEADY_MS[:11], sound="aac")
+    video = shelve(collection, path, regions=[SQUARE], options={"methods": ["difference", "track"]})
+    video.tiers.create(name="Phrases", annotations=[[0.1, 0.3, "Alap"]])
+    for job in exports.SUFFIXES:
+        exports.ask_for(video, job)
+    worked_off(video)
     return {"collection_id": collection.pk, "video_id": video.pk}

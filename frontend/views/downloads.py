@@ -36,21 +36,21 @@ def film_file(request: Request, take_id: str) -> HttpResponse:
     take = _replayed(request, take_id)
     if not (path := film.film_path(take)):
         raise Http404
-    return _attachment(request, path, "video/mp4", f"{download_name(take)}.mp4")
+    return attachment(request, path, "video/mp4", f"{download_name(take)}.mp4")
 
 
 @require_safe
 def table(request: Request, take_id: str, name: str) -> HttpResponse:
     take = get_object_or_404(Take.objects.visible_to(request.user).exclude(results_name=""), pk=take_id)
     path = take.folder / take.results_name / f"{name}.csv"
-    return _attachment(request, path, "text/csv; charset=utf-8", f"{download_name(take)}-{name}.csv")
+    return attachment(request, path, "text/csv; charset=utf-8", f"{download_name(take)}-{name}.csv")
 
 
 def _replayed(request: Request, take_id: str) -> Take:
     return get_object_or_404(Take.objects.visible_to(request.user).exclude(replay_name=""), pk=take_id)
 
 
-def _attachment(request: Request, path: Path, content_type: str, name: str) -> HttpResponse:
+def attachment(request: Request, path: Path, content_type: str, name: str) -> HttpResponse:
     response = part_of(path, request.headers.get("Range", ""), content_type)
     response["Content-Disposition"] = content_disposition_header(True, name) or ""
     return response

@@ -9,6 +9,7 @@ from sessions import lifecycle, uploads
 from sessions.archive.models import KIND, Collection, Video
 from sessions.models import Take
 from students.models import User
+from students.turns import take_turn
 from vision.errors import CamitError, InputError
 from vision.io.footage import read_video
 
@@ -23,6 +24,7 @@ def begin(collection: Collection, user: User, name: str, size: int, fingerprint:
         raise CamitError(
             f"“{name}” is not a video. Choose files such as .mp4, .mov, .avi, .mpg, .mts or .dv."
         )
+    take_turn(collection.student_id)
     same = Take.objects.filter(upload_name=name, upload_bytes=size, upload_fingerprint=fingerprint)
     if take := same.filter(video__collection=collection).exclude(state=Take.State.UPLOADING).first():
         return take

@@ -59,6 +59,15 @@ def annotate(rgb: NDArray[np.uint8], notes: Notes, size: tuple[int, int]) -> NDA
     return sheet
 
 
+def name_tag(rgb: NDArray[np.uint8], text: str, colour: Colour, corner: tuple[float, float]) -> None:
+    """Write a name above a box's top left corner, which is in shares of the picture's width and height."""
+    size_px = max(rgb.shape[1] // 55, 11)
+    width_px = cv2.getTextSize((0, 0), text, (0, 0), _FONT, size_px, 500)[2] + 6
+    left, bottom = round(corner[0] * rgb.shape[1]), max(round(corner[1] * rgb.shape[0]), size_px + 6)
+    cv2.rectangle(rgb, (left, bottom - size_px - 6), (left + width_px, bottom), colour, cv2.FILLED)
+    cv2.putText(rgb, text, (left + 3, bottom - 5), _GROUND, _FONT, size_px, 500)
+
+
 def _write(sheet: NDArray, text: str, colour: Colour, left: int, top: int, room_px: int) -> None:
     """Smaller if need be, as a line that wrapped would run into the next."""
     margin_px, text = 12, " ".join(text.split())

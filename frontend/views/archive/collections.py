@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 
 from frontend.access import only_for
 from frontend.request import Request
+from sessions.archive import runs
 from sessions.archive.models import RESEARCH_ROLES, Collection, Video, holder_of
 from sessions.archive.search import matching
 
@@ -33,6 +34,6 @@ def collections(request: Request) -> HttpResponse:
     context = {"form": form, "wanted": wanted, "collections": shown, "has_any": own.exists()}
     if wanted:
         fields = ["title", "notes", "take__upload_name", "collection__title"]
-        videos = matching(Video.objects.visible_to(request.user), wanted, fields).defer("take__summary")
-        context["videos"] = Paginator(videos, A_PAGE).get_page(request.GET.get("page"))
+        videos = matching(Video.objects.visible_to(request.user), wanted, fields)
+        context["videos"] = Paginator(runs.listed(videos), A_PAGE).get_page(request.GET.get("page"))
     return render(request, "frontend/archive/collections.html", context)

@@ -39,7 +39,7 @@ export async function show(id, figure, caption) {
   await draw();
 }
 
-function save(id, { traces, layout: { xaxis, yaxis, margin, ...rest } }, [heading, settings], format) {
+export function save(id, { traces, layout: { xaxis, yaxis, margin, ...rest } }, [heading, settings], format) {
   const axis = { automargin: true, showline: true, linecolor: "#000", ticks: "outside", showgrid: false, zeroline: false };
   const layout = {
     font: { family: "Arial, Helvetica, sans-serif", size: 11, color: "#000" },
@@ -57,5 +57,5 @@ function save(id, { traces, layout: { xaxis, yaxis, margin, ...rest } }, [headin
     ...rest,
   };
   const filename = [facts.file_stem, facts.place === undefined ? "" : facts.place + 1, id].filter(Boolean).join("-");
-  return Plotly.downloadImage({ data: traces, layout }, { ...PAPER, scale: format === "png" ? PAPER.scale : 1, format, filename });
+  return Plotly.downloadImage({ data: traces, layout }, { ...PAPER, height: rest.height ?? PAPER.height, scale: format === "png" ? PAPER.scale : 1, format, filename });
 }

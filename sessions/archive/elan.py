@@ -1,0 +1,72 @@
+"""ELAN both ways: a researcher's tiers onto the timeline, and the timeline with its series back out."""
+
+import re
+import tempfile
+import zipfile
+from itertools import groupby
+from pathlib import Path, PurePath
+
+from django.db import transaction
+
+from sessions.archive import exports
+from sessions.archive.measuring import series_of
+from sessions.archive.models import Tier, Video
+from sessions.claim import Claim
+from students.turns import take_turn
+from vision.errors import InputError
+from vision.io.elan import MAX_ANNOTATIONS, parse_eaf, write_eaf
+from vision.io.outputs import read_spans
+from vision.results import Span
+
+MAX_TIERS = 100
+
+
+@transaction.atomic
+def import_tiers(video: Video, eaf: bytes) -> list[Tier]:
+    """Each takes the place of an earlier one of its name. Those with no annotation are left out."""
+    tiers = [
+        Tier(video=video, name=name[:255], annotations=[[s.start_s, s.end_s, s.label] for s in spans])
+        for name, spans in groupby(parse_eaf(eaf), lambda span: span.track)
+    ]
+    if not tiers:
+        raise InputError("it has no annotations")
+    take_turn(video.take.student_id)
+    video.tiers.filter(name__in=[tier.name for tier in tiers]).delete()
+    together = [*video.tiers.all(), *tiers]
+    if len(together) > MAX_TIERS or sum(len(tier.annotations) for tier in together) > MAX_ANNOTATIONS:
+        raise InputError(f"a video has room for {MAX_TIERS} tiers and {MAX_ANNOTATIONS:,} annotations")
+    return Tier.objects.bulk_create(tiers)
+
+
+def file_stem(video: Video) -> str:
+    """The original's, without what some system forbids in a name, and short enough to add to."""
+    stem = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", PurePath(video.take.upload_name).stem)
+    return stem.encode()[:180].decode(errors="ignore").strip(". ") or "video"
+
+
+def media_name(video: Video) -> str:
+    """Of the file that the page plays. Where the original needed a copy, ELAN's clock would differ too."""
+    return file_stem(video) + (
+        "-playable.mp4" if video.copy_reason else PurePath(video.take.upload_name).suffix
+    )
+
+
+def make_elan(claim: Claim) -> None:
+    exports.export(claim, _write)
+
+
+def _write(claim: Claim, path: Path) -> None:
+    video = claim.take.video
+    stored, units = series_of(video), claim.take.summary["units"]
+    series = {"time_s": stored.times_s, **stored.columns}
+    spans = read_spans(video.results_folder / "spans.csv")
+    # An earlier export may have come back with additions. Its copies of our own tiers would be doubled.
+    own = {span.track for span in spans}
+    for tier in video.tiers.exclude(name__in=own):
+        spans += [Span(start_s, end_s, tier.name, text) for start_s, end_s, text in tier.annotations]
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        files = write_eaf(Path(scratch, f"{file_stem(video)}.eaf"), spans, [media_name(video)], series, units)
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for done, file in enumerate(files):
+                claim.report(0.5 + 0.5 * done / len(files))
+                archive.write(file, file.name)

@@ -1,0 +1,62 @@
+"""Downloads that a run has to make. Each is kept until what it was made from changes."""
+
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+
+from django.db import transaction
+
+from sessions import lifecycle
+from sessions.archive.models import Video
+from sessions.claim import Claim
+from sessions.models import Run
+from students.turns import take_turn
+from vision.errors import CamitError
+
+SUFFIXES: dict[str, str] = {Run.Job.ANNOTATE: ".mp4", Run.Job.ELAN: ".zip"}
+
+
+def latest_run(video: Video, job: str) -> Run | None:
+    return video.take.runs.filter(job=job).last()
+
+
+def made(video: Video, job: str) -> Path | None:
+    run = latest_run(video, job)
+    if run is None or run.state != Run.State.DONE or run.options["from"] != _made_from(video, job):
+        return None
+    return video.results_folder / run.options["name"]
+
+
+@transaction.atomic
+def ask_for(video: Video, job: str) -> None:
+    take_turn(video.take.student_id)
+    if not made(video, job) and not video.take.runs.active().filter(job=job).exists():
+        lifecycle.send(video.take.runs.create(job=job))
+
+
+def cancel(video: Video) -> None:
+    video.take.runs.active().filter(job__in=SUFFIXES).update(state=Run.State.CANCELLED)
+
+
+def export(claim: Claim, write: Callable[[Claim, Path], None]) -> None:
+    video, job = claim.take.video, claim.run.job
+    if not claim.take.results_name:
+        raise CamitError("the video has not been measured")
+    path, sources = (
+        video.results_folder / f"{job}-{secrets.token_hex(6)}{SUFFIXES[job]}",
+        _made_from(video, job),
+    )
+    try:
+        write(claim, path)
+        with claim.completing(options={"name": path.name, "from": sources}):
+            outdated = set(path.parent.glob(f"{job}-*")) - {path}
+    except Exception:
+        path.unlink(missing_ok=True)
+        raise
+    for each in outdated:
+        each.unlink(missing_ok=True)
+
+
+def _made_from(video: Video, job: str) -> list[object]:
+    tiers = video.tiers.values_list("pk", flat=True) if job == Run.Job.ELAN else []
+    return [video.take.results_name, *tiers]
