@@ -1,13 +1,19 @@
-"""Surveys whose findings are made up, for whatever only names them, adds them up or shows them."""
+"""Surveys whose findings are made up, and simulated tables for those that really run."""
+
+import io
+from collections import Counter, defaultdict
+from itertools import product
 
 import numpy as np
 from django.utils import timezone
 
 from sessions.behaviours import traces
 from sessions.behaviours.models import KIND
+from sessions.behaviours.results import results_of
 from sessions.behaviours.sources import DEPTH_HANDS, PICTURE, table_source
 from vision.frame import TableFrame
 from vision.io.video import write_pictures
+from vision.simulate import behaviour
 
 
 def find(survey, lines, second_s=1.0):
@@ -58,3 +64,27 @@ def _upload(student, name, source):
     )
     (take.folder / take.results_name).mkdir(parents=True)
     return take
+
+
+def shown(survey):
+    """The seconds of each behaviour that the gallery shows, by its name."""
+    return {each.name: round(each.seconds) for each in results_of([survey])[0].shown}
+
+
+def simulated_table(passages, start_s=0, **options):
+    """A CSV file's bytes, and the true spans."""
+    table, spans = behaviour.series(passages, rate_hz=15, **options)
+    rows = np.column_stack([table.times_s + start_s, table.values])
+    np.savetxt(
+        file := io.BytesIO(), rows, "%.4f", ",", header=",".join(["time_s", *table.names]), comments=""
+    )
+    return file.getvalue(), spans
+
+
+def purity(found, true, start_s=0):
+    """The share of the time that lies in its behaviour's commonest true label. Both are lists of spans."""
+    shared_s = defaultdict(Counter)
+    for span, other in product(found, true):
+        ends = min(span.end_s - start_s, other.end_s), max(span.start_s - start_s, other.start_s)
+        shared_s[span.label][other.label] += max(ends[0] - ends[1], 0)
+    return sum(max(each.values()) for each in shared_s.values()) / true[-1].end_s

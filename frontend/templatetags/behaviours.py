@@ -14,11 +14,11 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from frontend.templatetags.camit import icon
-from sessions.behaviours import sources
-from sessions.behaviours.models import Finding, OfRecording, Survey
+from sessions.behaviours import series, sources
+from sessions.behaviours.models import KIND, Finding, OfRecording, Survey
 from sessions.behaviours.results import Behaviour, Clip, Results
 from sessions.behaviours.weeks import weekly_shares
-from sessions.kinds import KINDS
+from sessions.models import Take
 from sessions.readings import CHUNK_S
 from sessions.replay.playable import playable_url
 from students.models import Student
@@ -37,6 +37,13 @@ def behaviour_chip(of: Behaviour) -> SafeString:
 @register.filter
 def recording_title(of: OfRecording) -> str:
     return " · ".join(filter(None, [sources.title_of(of.take), of.lane]))
+
+
+@register.filter
+def region_number(take: Take, lane: str) -> int | str:
+    """As the take's readings number their boxes. Empty if it has no such region, or no longer."""
+    lanes = series.lanes_of(take, sources.PERFORMERS) if lane else []
+    return lanes.index(lane) if lane in lanes else ""
 
 
 @register.simple_tag
@@ -59,7 +66,7 @@ def clip(context: Context, clip: Clip, whole: bool = False) -> dict[str, Any]:
         "end_s": round(clip.end_s - spare_s, 3),
         "is_table": sources.is_table(survey.source),
         "video_url": playable_url(take),
-        "chunk_s": CHUNK_S if take.kind in KINDS else None,
+        "chunk_s": None if take.kind == KIND else CHUNK_S,
     }
 
 

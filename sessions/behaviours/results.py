@@ -8,6 +8,7 @@ from itertools import count, pairwise
 
 from sessions.behaviours.matching import Match, match
 from sessions.behaviours.models import Finding, Footage, OfRecording, Survey
+from sessions.behaviours.sources import PERFORMERS
 
 _COLOURS = ("blue", "orange", "green", "pink", "teal", "purple", "olive", "red")
 _SYMBOLS = ("circle", "square", "triangle", "diamond", "star", "wave", "cross")
@@ -125,7 +126,10 @@ def results_of(surveys: Iterable[Survey]) -> list[Results]:
     """Of one student's surveys, in two queries however many they are."""
     surveys = list(surveys)
     findings = Finding.objects.filter(survey__in=surveys).select_related("take", "take__video")
-    listed = list(findings.defer("take__summary").order_by("-take__started_at", "id"))
+    # Summaries can be long, and only a performer's clip needs one, to tell which region is its own.
+    if not any(survey.source == PERFORMERS for survey in surveys):
+        findings = findings.defer("take__summary")
+    listed = list(findings.order_by("-take__started_at", "id"))
     named = Footage.objects.filter(take__in=findings.values("take")).select_related("naming")
     footage = list(named.filter(naming__source__in={survey.source for survey in surveys}))
     return [

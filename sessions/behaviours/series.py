@@ -12,6 +12,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from sessions.archive.measuring import series_of
+from sessions.archive.stored import Series
 from sessions.behaviours import sources
 from sessions.behaviours.models import KIND
 from sessions.models import Take
@@ -48,9 +50,10 @@ def read(take: Take, source: str, progress: Progress) -> dict[str, TableFrame]:
         return {"": picture_series(take, progress)}
     if sources.is_table(source):
         return {"": behaviour.series_of(SeriesSource(take.upload_path))}
-    path = take.folder / take.results_name / "series.csv"
     if source == sources.PERFORMERS:
-        return _performers(path, _region_heights_px(take))
+        series = series_of(take.video)
+        return {name: _performer(series, name, height) for name, height in _region_heights_px(take).items()}
+    path = take.folder / take.results_name / "series.csv"
     if source == sources.CONDUCTING:
         times_s, values = _columns(path, ["x", "y"])
         return {"": _table(("x", "y"), times_s, _without_drift(times_s, values))}
@@ -82,25 +85,22 @@ def _region_heights_px(take: Take) -> dict[str, float]:
     return {region["name"]: region["boxes"][0]["h"] for region in take.summary["regions"]}
 
 
-def _performers(path: Path, heights_px: dict[str, float]) -> dict[str, TableFrame]:
+def _performer(series: Series, name: str, height_px: float) -> TableFrame:
     """Lengths are in heights of the region, so that a close-up and a wide shot compare."""
-    measures = ("qom", "flow_x", "flow_y", "steady_x", "steady_y")
-    times_s, values = _columns(path, [f"{name}_{measure}" for name in heights_px for measure in measures])
-    lanes = {}
-    for (name, height_px), own in zip(heights_px.items(), np.hsplit(values, len(heights_px)), strict=True):
-        place_px = own[:, 3:] if np.isnan(own[:, 1:3]).all() else own[:, 1:3]
-        moved = _without_drift(times_s, place_px) / height_px
-        lanes[name] = _table(("qom", "x", "y"), times_s, np.column_stack([own[:, 0], moved]))
-    return lanes
+    times_s, unknown = np.array(series.times_s), np.full(len(series.times_s), np.nan)
+    method = "flow" if f"{name}_flow_x" in series.columns else "steady"
+    measures = ("qom", f"{method}_x", f"{method}_y")
+    values = np.column_stack([series.columns.get(f"{name}_{measure}", unknown) for measure in measures])
+    values[:, 1:] = _without_drift(times_s, values[:, 1:]) / height_px
+    return _table(("qom", "x", "y"), times_s, values)
 
 
 def _columns(path: Path, names: Sequence[str]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Times and values from a `series.csv` that the site wrote. A column that it lacks is unknown."""
     with path.open(encoding="utf-8", newline="") as file:
         rows = csv.reader(file)
-        header = [name.lstrip("'") for name in next(rows)]
-        places = {name: place for place, name in enumerate(header)}
-        wanted = [places.get(name.lstrip("'")) for name in ("time_s", *names)]
+        places = {name: place for place, name in enumerate(next(rows))}
+        wanted = [places.get(name) for name in ("time_s", *names)]
         cells = ((place is not None and row[place]) or "nan" for row in rows for place in wanted)
         table = np.fromiter(map(float, cells), np.float64).reshape(-1, len(wanted))
     return table[:, 0], table[:, 1:]

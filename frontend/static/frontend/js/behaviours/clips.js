@@ -2,6 +2,7 @@
 
 import { Readings } from "../readings.js";
 import { Stage } from "../stage.js";
+import { boxPerformer } from "./performer.js";
 import { Ticker, drawTraces, fetchTraces } from "./traces.js";
 
 /** It holds a video only while it plays: a browser allows few at once, and each fetches megabytes. */
@@ -56,6 +57,7 @@ export class VideoClip {
     if (!video.videoWidth) return;
     const size = reading?.size[0] ? reading.size : [video.videoWidth, video.videoHeight];
     this.#stage.draw(video, { size, turn: reading?.turn ?? 0, marks: [], time_s: timeS });
+    boxPerformer(this.#canvas, reading, this.#data.region);
   }
 }
 

@@ -1,6 +1,7 @@
 // Behaviours' panel in the player: what is happening now, going to the next of a kind, and marking a moment.
 
 import { setText } from "../dom.js";
+import { boxPerformer } from "./performer.js";
 import { TablePlayer } from "./table_player.js";
 
 // Exactly at a span's start, rounding may show the frame before.
@@ -25,6 +26,9 @@ function showNow() {
 }
 root.addEventListener("camit:time", showNow);
 showNow();
+root.addEventListener("camit:time", ({ detail }) => {
+  boxPerformer(root.querySelector(".stage canvas"), detail.reading, root.closest(".behaviours").dataset.region);
+});
 
 for (const button of root.querySelectorAll("[data-next]")) {
   const own = spans.filter(({ behaviour }) => behaviour === button.dataset.next).sort((a, b) => a.startS - b.startS);

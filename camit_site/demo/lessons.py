@@ -1,0 +1,59 @@
+"""Three simulated lesson videos, and their behaviours. Only the videos are made here."""
+
+import time
+import uuid
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from sessions import lifecycle
+from sessions.behaviours import surveying
+from sessions.behaviours.models import KIND
+from sessions.behaviours.sources import PICTURE, Scope
+from sessions.models import Run, Take
+from storage import api as storage
+from students.models import Student
+from vision.simulate import behaviour
+
+STUDENT = "Amara"
+# Each word is a way of moving. One grows over the weeks, and another dwindles.
+_LESSONS = (
+    (15, {"scales": 11, "chords": 7, "waving": 4}),
+    (8, {"scales": 8, "chords": 7, "waving": 7}),
+    (1, {"scales": 4, "chords": 7, "waving": 11}),
+)
+_ROUNDS = 3
+
+
+def record_lessons(student: Student) -> None:
+    """Goes on where it left off."""
+    for number, (days_ago, seconds) in enumerate(_LESSONS, 1):
+        _record(student, number, days_ago, seconds)
+    while student.takes.filter(kind=KIND, simulated=True, state=Take.State.ANALYSING).exists():
+        time.sleep(1)
+    survey = surveying.survey_of(Scope(student), PICTURE)
+    if not survey.run:
+        surveying.start(survey)
+
+
+@storage.visit()
+def _record(student: Student, number: int, days_ago: int, seconds: dict[str, int]) -> None:
+    day = timezone.localtime(timezone.now() - timedelta(days=days_ago))
+    take = Take(
+        id=uuid.uuid5(student.pk, f"lesson {number}"),
+        student=student,
+        kind=KIND,
+        state=Take.State.ANALYSING,
+        simulated=True,
+        started_at=day.replace(hour=17, minute=0),
+        upload_name=f"Simulated lesson {number}.mp4",
+    )
+    if Take.objects.filter(pk=take.pk).exists():
+        return
+    take.folder.mkdir(parents=True, exist_ok=True)
+    order = behaviour.script(list(seconds), _ROUNDS, seed=number)
+    behaviour.video([(label, seconds[label]) for label, _ in order], take.upload_path, number)
+    with transaction.atomic():
+        take.save()
+        lifecycle.start_run(take, Run.Job.READ)
