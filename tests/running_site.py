@@ -169,9 +169,9 @@ class Visitor:
     def page_socket(self, path, origin=None, **options):
         cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
         url = f"ws://127.0.0.1:{self.site.port}{path}"
-        return connect(
-            url, origin=origin or self.site.url, additional_headers={"Cookie": cookies}, proxy=None, **options
-        )
+        # With pictures left unread, the site's answer to a close is never seen.
+        options = {"proxy": None, "close_timeout": 0.2} | options
+        return connect(url, origin=origin or self.site.url, additional_headers={"Cookie": cookies}, **options)
 
     def play_through(self, student):
         """Press Start, and wait until the recording that the newest camera plays has ended the take."""
@@ -229,12 +229,11 @@ def find_chromium():
     return next(filter(None, map(shutil.which, names)), None)
 
 
-def fake_camera_flags(pictures, folder):
-    """Makes Chromium's camera show these RGB pictures, to and fro for ever, 30 a second."""
+def fake_camera_flags(pictures, folder, to_and_fro=True):
+    """Makes Chromium's camera show these RGB pictures for ever, 30 a second."""
     height, width = pictures[0].shape[:2]
-    frames = (
-        b"FRAME\n" + cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420).tobytes() for rgb in pictures + pictures[::-1]
-    )
+    shown = pictures + pictures[::-1] if to_and_fro else pictures
+    frames = (b"FRAME\n" + cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420).tobytes() for rgb in shown)
     path = folder / "camera.y4m"
     path.write_bytes(f"YUV4MPEG2 W{width} H{height} F30:1 Ip A1:1 C420jpeg\n".encode() + b"".join(frames))
     return ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={path}"]
