@@ -50,7 +50,13 @@ ANALYSES = {
         Teaching(conducting.examples, conducting.train, conducting.METRES),
     ),
     "movement": Analysis(movement.trimmer, movement.analyser, movement.warm_up, movement.table),
-    "behaviour": Analysis(behaviour.trimmer, behaviour.analyser, behaviour.warm_up, SeriesSource),
+    "behaviour": Analysis(
+        behaviour.trimmer,
+        behaviour.analyser,
+        behaviour.warm_up,
+        SeriesSource,
+        Teaching(behaviour.examples, behaviour.train),
+    ),
 }
 
 

@@ -10,9 +10,13 @@ from functools import cache
 from pathlib import Path
 
 from vision.analyser import Trimmer
+from vision.behaviour import lessons
 from vision.behaviour.analyser import BehaviourAnalyser, Collector
 from vision.behaviour.findings import TRACK, Behaviour, Discovery, Moment
+from vision.behaviour.lessons import Lesson
+from vision.errors import InputError
 from vision.frame import Frame, TableFrame
+from vision.results import Span
 
 __all__ = ["GRAINS", "TRACK", "Behaviour", "Discovery", "Moment", "discover", "more_like", "series_of"]
 
@@ -22,12 +26,16 @@ Progress = Callable[[float], None]
 """Told the share that is done, 0-1, every second or so. To cancel the work, raise from it."""
 
 
+def _untold(done: float) -> None:
+    pass
+
+
 def discover(
     recordings: Sequence[TableFrame],
     grain: int = 0,
     taught: Sequence[Moment] = (),
     seed: int = 0,
-    progress: Progress = lambda _: None,
+    progress: Progress = _untold,
 ) -> Discovery:
     """What keeps happening in these recordings.
 
@@ -44,7 +52,7 @@ def more_like(
     examples: Sequence[Moment],
     recordings: Sequence[TableFrame],
     seed: int = 0,
-    progress: Progress = lambda _: None,
+    progress: Progress = _untold,
 ) -> list[Moment]:
     """Other moments like the examples, the likeliest first, each with the label of those that it is like.
 
@@ -72,11 +80,40 @@ def trimmer() -> Trimmer:
 
 
 def analyser(model: Path | None = None, grain: int = 0, seed: int = 0) -> BehaviourAnalyser:
-    return BehaviourAnalyser(
-        lambda table: discover([table], grain, seed=seed), {"grain": grain, "seed": seed}
-    )
+    taught = lessons.load(model) if model else []
+
+    def find(table: TableFrame) -> Discovery:
+        from vision.behaviour import method
+
+        if not all(set(table.names) & set(each.table.names) for each in taught):
+            raise InputError("it has none of the columns that the model was taught on")
+        recordings = [table, *(each.table for each in taught)]
+        return method.discover(recordings, grain, lessons.moments_of(taught, 1), seed, _untold, reported=1)
+
+    return BehaviourAnalyser(find, {"model": model and model.name, "grain": grain, "seed": seed})
+
+
+def examples(frames: Iterable[Frame], spans: Sequence[Span]) -> Lesson:
+    """What `train` keeps of one recording and its labels."""
+    return Lesson.of(series_of(frames), spans)
+
+
+def train(examples: Sequence[Lesson], model: Path, seed: int = 0) -> list[str]:
+    """Write a model, and return messages about it. Nothing is random until the model is used."""
+    from vision.behaviour import method, series
+
+    even = series.even_series([each.table for each in examples], shortest=1)
+    found, messages = method.examples_in(even, lessons.moments_of(examples))
+    if not found:
+        raise InputError("nothing was measured in the labelled time")
+    lessons.save([Lesson(e.table, [s for s in e.spans if s.label in found]) for e in examples], model)
+    counts = [f"{label}: {len(own)} example{'s' * (len(own) != 1)}" for label, own in found.items()]
+    return even.warnings + messages + counts
 
 
 @cache
 def warm_up() -> None:
-    """Nothing is live, so nobody waits for the kernels but the first run."""
+    """Compile or load the kernels."""
+    from vision.simulate.behaviour import script, series
+
+    discover([series(script("ab", rounds=1))[0]])

@@ -1,15 +1,54 @@
-"""The method from end to end."""
+"""The method from end to end: each step is a module of its own."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from itertools import groupby
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
-from sklearn.cluster import KMeans
+from numpy.typing import NDArray
 
+from vision.behaviour.clusters import normal_clusters
+from vision.behaviour.decode import Lineup
+from vision.behaviour.features import Steps, features_of
 from vision.behaviour.findings import Discovery, Moment, summarise
+from vision.behaviour.normal import Kind, normal_kinds
+from vision.behaviour.profiles import differences, kernel_features, profile_of, profiles_of
+from vision.behaviour.rare import with_taught
+from vision.behaviour.segments import segments_of
+from vision.behaviour.series import RATE, Piece, Series, even_series, steps_of
 from vision.errors import InputError
 from vision.frame import TableFrame
+
+Progress = Callable[[float], None]
+
+_MOST_TAUGHT = 60
+_UNUSUAL = -1
+_STRANGE = 0.65
+"""A segment that no behaviour took in is unusual if its profile is this far from that of each."""
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    series: Series
+    kernel: Steps
+    examples: dict[str, list[Piece]]
+    owners: NDArray[np.int64]
+    """Each step's behaviour, or `_UNUSUAL`. The taught ones are the first."""
+    warnings: list[str]
+
+    def pieces(self, owners: NDArray[np.int64]) -> dict[int, list[Piece]]:
+        found: dict[int, list[Piece]] = {}
+        for piece in pairwise(np.union1d(np.flatnonzero(np.diff(owners)) + 1, self.series.edges).tolist()):
+            found.setdefault(int(owners[piece[0]]), []).append(piece)
+        return found
+
+    def moments(self, pieces: list[Piece], label: str, like: list[Piece]) -> list[Moment]:
+        """Each as sure as its profile is near that of `like`."""
+        apart = differences(profiles_of(self.kernel, pieces), profile_of(self.kernel, like)[None])[:, 0]
+        return [
+            self.series.moment(p, label, max(1 - d, 0.01))
+            for p, d in zip(pieces, apart.tolist(), strict=True)
+        ]
 
 
 def discover(
@@ -17,47 +56,126 @@ def discover(
     grain: int,
     taught: Sequence[Moment],
     seed: int,
-    progress: Callable[[float], None],
+    progress: Progress,
+    reported: int | None = None,
 ) -> Discovery:
-    names = [name for name in recordings[0].names if all(name in each.names for each in recordings)]
-    windows, features = [], []
-    for index, each in enumerate(recordings):
-        values = np.nan_to_num(each.values[:, [each.names.index(name) for name in names]])
-        for start in np.arange(each.times_s[0], each.times_s[-1] - 1, 2).tolist():
-            if len(rows := values[slice(*np.searchsorted(each.times_s, [start, start + 2]))]):
-                windows.append(Moment(index, start, start + 2))
-                features.append([*rows.mean(axis=0), *rows.std(axis=0)])
-    if len(windows) < 8 or not names:
-        raise InputError("there is too little to find behaviours in")
-    scaled = np.array(features) / (np.std(features, axis=0) + 1e-9)
-    groups = KMeans(4 + grain, random_state=seed).fit_predict(scaled).tolist()
-    labels = {}
-    for example in taught:
-        for window, group in zip(windows, groups, strict=True):
-            if (
-                window.recording == example.recording
-                and window.start_s <= example.start_s / 2 + example.end_s / 2
-            ):
-                nearest = group
-        labels[nearest] = example.label
-    moments = []
-    for (_, group), run in groupby(zip(windows, groups, strict=True), lambda p: (p[0].recording, p[1])):
-        own = [window for window, _ in run]
-        moments.append(replace(own[0], end_s=own[-1].end_s, label=labels.get(group, f"\0{group}")))
-    progress(1)
-    return summarise(moments, [], [float(np.ptp(r.times_s)) for r in recordings], set(labels.values()), [])
+    """If only the first few recordings are `reported`, the rest are there to be learned from."""
+    outcome = _work(recordings, grain, taught, seed, progress)
+    pieces, labels = outcome.pieces(outcome.owners), list(outcome.examples)
+    strange, moments = pieces.pop(_UNUSUAL, []), []
+    for owner, own in pieces.items():
+        # No taught label can be like this one.
+        label = labels[owner] if owner < len(labels) else "?" * max(map(len, labels), default=0) + str(owner)
+        moments += outcome.moments(own, label, outcome.examples.get(label, own))
+    unusual = []
+    for piece, apart in zip(
+        strange, _strangeness(outcome.kernel, strange, list(pieces.values())), strict=True
+    ):
+        unusual.append(outcome.series.moment(piece, "unusual", min(apart, 1)))
+    measured_s = [0.0] * len(recordings)
+    for stretch in outcome.series.stretches:
+        measured_s[stretch.recording] += stretch.end_s - stretch.start_s
+    del measured_s[reported or len(recordings) :]
+    if not any(measured_s):
+        raise InputError("it has no unbroken second of measurements to find behaviours in")
+    moments, unusual = ([m for m in each if m.recording < len(measured_s)] for each in (moments, unusual))
+    moments.sort(key=lambda each: (each.recording, each.start_s))
+    return summarise(
+        moments, unusual, measured_s, labels, outcome.warnings + _unmeasured(recordings, measured_s)
+    )
 
 
 def more_like(
-    examples: Sequence[Moment], recordings: Sequence[TableFrame], seed: int, progress: Callable[[float], None]
+    examples: Sequence[Moment], recordings: Sequence[TableFrame], seed: int, progress: Progress
 ) -> list[Moment]:
-    found = discover(recordings, 0, examples, seed, progress)
-    return [
-        Moment(index, span.start_s, span.end_s, span.label, span.confidence)
-        for index, spans in enumerate(found.spans)
-        for span in spans
-        if any(span.label == each.label for each in examples)
-        and not any(
-            e.recording == index and e.start_s < span.end_s and span.start_s < e.end_s for e in examples
-        )
+    if not examples:
+        return []
+    outcome = _work(recordings, 0, examples, seed, progress)
+    if not outcome.examples:
+        raise InputError("nothing was measured in the marked moments")
+    marked = steps_of([piece for own in outcome.examples.values() for piece in own])
+    owners, found = outcome.owners.copy(), []
+    owners[marked] = _UNUSUAL
+    pieces, beside = outcome.pieces(owners), {*(marked + 1).tolist(), *marked.tolist()}
+    for owner, (label, own) in enumerate(outcome.examples.items()):
+        # What runs on a little beyond a mark is that same moment, and a scrap is none.
+        usual = float(np.median(np.diff(own)))
+        apart, joined = min(usual / 3, RATE), max(usual, RATE)
+        if new := [
+            p for p in pieces.get(owner, []) if p[1] - p[0] > (apart if beside.isdisjoint(p) else joined)
+        ]:
+            found += outcome.moments(new, label, own)
+    return sorted(found, key=lambda each: -each.confidence)
+
+
+def examples_in(series: Series, taught: Sequence[Moment]) -> tuple[dict[str, list[Piece]], list[str]]:
+    """By label, and a warning for each label that has none."""
+    found: dict[str, list[Piece]] = {}
+    for moment in taught:
+        found.setdefault(moment.label, []).extend(series.pieces_of(moment))
+    if len(found) > _MOST_TAUGHT:
+        raise InputError(f"{len(found)} behaviours are marked, and the limit is {_MOST_TAUGHT}")
+    empty = [
+        f"{label!r} was left out: nothing was measured in its time." for label in found if not found[label]
     ]
+    return {label: own for label, own in found.items() if own}, empty
+
+
+def _work(
+    recordings: Sequence[TableFrame], grain: int, taught: Sequence[Moment], seed: int, progress: Progress
+) -> _Outcome:
+    progress(0)
+    series = even_series(recordings)
+    examples, warnings = examples_in(series, taught)
+    progress(0.1)
+    features = features_of(series)
+    progress(0.15)
+    kernel = kernel_features(features.values)
+    segments = segments_of(kernel, features.bustle, series.pieces)
+    progress(0.25)
+    clusters = normal_clusters(kernel, segments, grain, seed)
+    kinds, refused = normal_kinds(
+        clusters, segments, features, series.pieces, lambda d: progress(0.3 + 0.55 * d)
+    )
+    if examples:
+        lineup = with_taught(list(examples.values()), kinds, features, kernel, series.pieces)
+    else:
+        lineup = Lineup([kind.model for kind in kinds], features)
+    progress(0.95)
+    owners = _owners(lineup, series, kernel, kinds, refused, len(examples))
+    for owner, own in enumerate(examples.values()):
+        owners[steps_of(own)] = owner
+    progress(1)
+    return _Outcome(series, kernel, examples, owners, series.warnings + warnings)
+
+
+def _owners(
+    lineup: Lineup, series: Series, kernel: Steps, kinds: Sequence[Kind], refused: list[Piece], taught: int
+) -> NDArray[np.int64]:
+    owners = np.empty(len(kernel), np.int64)
+    for (start, end), winner in lineup.decode(series.pieces):
+        owners[start:end] = winner if winner < len(lineup) else _UNUSUAL
+    # A state that is wide enough for its behaviour also takes, say, stillness for slow movement.
+    for (start, end), apart in zip(
+        refused, _strangeness(kernel, refused, [k.pieces for k in kinds]), strict=True
+    ):
+        if apart > _STRANGE and not np.isin(owners[start:end], range(taught)).any():
+            owners[start:end] = _UNUSUAL
+    return owners
+
+
+def _strangeness(kernel: Steps, pieces: list[Piece], behaviours: Sequence[list[Piece]]) -> list[float]:
+    if not pieces or not behaviours:
+        return [1.0] * len(pieces)
+    usual = np.array([profile_of(kernel, own) for own in behaviours])
+    return differences(profiles_of(kernel, pieces), usual).min(axis=1).tolist()
+
+
+def _unmeasured(recordings: Sequence[TableFrame], measured_s: Sequence[float]) -> list[str]:
+    warnings = []
+    if empty := measured_s.count(0):
+        warnings.append(f"{empty} of the {len(measured_s)} recordings had too little to find behaviours in.")
+    lengths_s = [np.ptp(each.times_s) - own for each, own in zip(recordings, measured_s, strict=False) if own]
+    if (gaps_s := sum(max(each, 0) for each in lengths_s)) >= 1:
+        warnings.append(f"Nothing was measured for {gaps_s:.0f} s, and that time has no behaviour.")
+    return warnings

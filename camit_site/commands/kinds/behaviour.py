@@ -6,7 +6,7 @@ from typing import Any
 from camit_site.commands.kinds.values import seed
 
 PURPOSE = "what keeps happening in a recording"
-INPUTS = dict.fromkeys(["analyse"], "a series table or a video")
+INPUTS = dict.fromkeys(["analyse", "train"], "a series table or a video")
 
 
 def add_analyse_arguments(parser: ArgumentParser) -> None:
@@ -33,7 +33,7 @@ example_options = train_options = trimmer_options
 
 
 def analyser_options(args: Namespace) -> dict[str, Any]:
-    return {"model": getattr(args, "model", None), "grain": args.grain, "seed": args.seed}
+    return {"model": args.model, "grain": args.grain, "seed": args.seed}
 
 
 def headline(summary: dict[str, Any]) -> str:
