@@ -1,6 +1,8 @@
 """A simulated duo whose movement is known without any picture, and a video of it with both studies made."""
 
 import json
+import tempfile
+from pathlib import Path
 
 import numpy as np
 
@@ -33,16 +35,28 @@ def capture_bytes():
     return mocap_files.qualisys(markers, 1000 * np.array([*markers.values()]), 25)
 
 
+def store_measurements(video, name):
+    """As the run that measures leaves them, for the player too."""
+    from sessions.archive.stored import Boxes, Series
+
+    folder = video.take.folder / name
+    video.take.set(state="done", simulated=True, results_name=name, summary=write_measurements(folder))
+    Series.write(folder, "series", [0], {"Left head_track_x": [0]})
+    with Boxes.path(folder).open("wb") as file:
+        Boxes.append(file, {region: number for number, region in enumerate(REGIONS)}, [])
+
+
 def measured_video(owner, collection=None):
-    from sessions.archive.models import KIND, Collection, Video, holder_of
+    from sessions.archive.models import Collection, holder_of
+    from tests.shelf import shelve
 
     collection = collection or Collection.objects.create(student=holder_of(owner), title="Duos")
-    take = collection.student.takes.create(
-        kind=KIND, made_by=owner, state="done", upload_name="duo.mp4", duration_s=42, simulated=True
-    )
-    take.set(results_name="results-0", summary=write_measurements(take.folder / "results-0"))
-    write_pictures(((second, np.zeros((48, 64, 3), np.uint8)) for second in range(43)), take.upload_path)
-    return Video.objects.create(take=take, collection=collection, title="Duo", intake_name="intake-0")
+    with tempfile.TemporaryDirectory() as scratch:
+        blank = ((second, np.zeros((48, 64, 3), np.uint8)) for second in range(43))
+        write_pictures(blank, path := Path(scratch, f"duo-{collection.videos.count()}.mp4"))
+        video = shelve(collection, path)
+    store_measurements(video, "results-0")
+    return video
 
 
 def studied_video(owner, collection=None):

@@ -7,7 +7,7 @@ from django.urls import reverse
 from sessions.archive.studies import runs
 from sessions.jobs import execute
 from tests.page_queries import page_queries
-from tests.studies import LAG_S, REGIONS, capture_bytes, measured_video, studied_video, write_measurements
+from tests.studies import LAG_S, REGIONS, capture_bytes, measured_video, store_measurements, studied_video
 
 TOGETHER = {"regions": list(REGIONS), "measure": "speed", "method": "track"}
 TOGETHER |= {"window_s": 8, "max_lag_s": 1, "start_s": 0}
@@ -124,7 +124,7 @@ def test_the_collections_table_leaves_out_what_was_measured_again(cast):
     assert [(row["kind"], row["method"], row["cases"]) for row in rows(client.get(medians))] == [
         ("head", "track", "4")
     ]
-    video.take.set(results_name="results-1", summary=write_measurements(video.take.folder / "results-1"))
+    store_measurements(video, "results-1")
     assert len(rows(client.get(reverse("agreement-cases", args=[collection.pk])))) == 2
     assert "Left out" in client.get(paths["agreement"]).text
     assert "measured again" in client.get(reverse("together", args=[video.pk])).text

@@ -48,16 +48,20 @@ def of_coordination(study: Study, place: int, start_s: float, end_s: float) -> d
     windows = _rows(found["centres_s"], start_s, end_s, _MAP_COLUMNS)
     edges_s = np.linspace(study.summary["start_s"], study.summary["end_s"], own["map"].shape[1] + 1)
     columns = _rows(middles_s := (edges_s[1:] + edges_s[:-1]) / 2, start_s, end_s, _MAP_COLUMNS)
-    stretches = own["stretches"]
     found |= {
         "centres_s": found["centres_s"][windows],
         **{name: own[name][windows].T for name in ("grams", "r", "lag_s")},
         **{name: own[name] for name in ("coherence", "chance_coherence")},
         "map": own["map"][:, columns],
         "map_s": middles_s[columns],
-        "stretches": stretches[(stretches[:, 1] > start_s) & (stretches[:, 0] < end_s)],
     }
     return {name: _listed(values) for name, values in found.items()}
+
+
+def stretches(study: Study, place: int) -> list[list[float]]:
+    """Start, end and leader: 1 for the first, -1 for the second, 0 for neither."""
+    with np.load(study.folder / CURVES) as stored:
+        return _listed(stored[f"{place}_stretches"])
 
 
 def _own(stored: Mapping[str, NDArray], place: int) -> dict[str, NDArray]:

@@ -42,6 +42,7 @@ def test_the_lag_and_the_view_are_found(lag_s):
     assert min(track(found, place)[r] for place in (0, 1) for r in ("r_overall", "r_x", "r_y")) > 0.99
     assert found.summary["pairs"][0]["view"]["up"] == "z"
     assert found.summary["pairs"][0]["view"]["turn_deg"] == pytest.approx(115, abs=10)
+    assert found.summary["pairs"][0]["methods"]["difference"]["r_speed"] > 0.98
     assert found.warnings == []
 
 
@@ -106,6 +107,6 @@ def test_a_raised_camera_sees_what_is_further_as_higher():
 
 
 def test_the_table_has_the_median_of_each_kind_and_method():
-    case = {"kind": "head", "method": "flow", "r_x": None, "r_y": 0.5, "bandwidth_s": 1}
+    case = {"kind": "head", "method": "flow", "r_x": None, "r_y": 0.5, "r_speed": 0.5, "bandwidth_s": 1}
     (row,) = median_rows([case | {"r_overall": r} for r in (0.1, 0.9, 0.8, None)])
     assert (row["cases"], row["median_r_overall"], row["median_r_x"]) == (3, 0.8, None)

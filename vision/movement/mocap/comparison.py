@@ -81,11 +81,13 @@ def compare(
             )
         seen = methods.get("track", methods.get("flow", np.full((len(marker), 2), np.nan)))
         aligned[pairing.region], results = np.column_stack([marker, seen]), {}
+        turned = (view or View()).project(marker)
         for method, seen in methods.items():
-            found = _curves(measured, seen, (view or View()).project(marker), bandwidth_s)
+            found = _curves(measured, seen, turned, bandwidth_s)
             curves |= {(pairing.region, method, axis): each for axis, each in found.items()}
             results[method] = {
                 **{f"r_{axis}": pearson(*each.T) for axis, each in found.items()},
+                "r_speed": _speed_r(measured, seen, turned, bandwidth_s),
                 "compared_s": float(np.isfinite(found["overall"].sum(axis=1)).sum() / measured.rate_hz),
             }
         pairs.append(
@@ -143,6 +145,16 @@ def _curves(measured: Measured, seen: Floats, marker: Floats, bandwidth_s: float
             axis: np.column_stack([seen[:, place], marker[:, place]]) for place, axis in enumerate("xy")
         }
     return curves
+
+
+def _speed_r(measured: Measured, seen: Floats, marker: Floats, bandwidth_s: float) -> float:
+    """Beyond the paper, whose polar change misses movement round the centre, which differencing sees."""
+    speeds = np.column_stack(
+        [each if each.ndim == 1 else np.hypot(*measured.velocity(each).T) for each in (seen, marker)]
+    )
+    speeds[np.isnan(speeds).any(axis=1)] = np.nan
+    smoothed = measured.smoothed(speeds, _SIGMA_PER_BANDWIDTH * bandwidth_s)
+    return pearson(*measured.by_shot(standardise, smoothed).T)
 
 
 def _find_lag(

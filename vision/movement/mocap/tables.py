@@ -14,7 +14,7 @@ from vision.movement.options import METHODS
 from vision.movement.regions import KINDS
 from vision.movement.study_files import Rows, write_study
 
-SCORES = ("r_overall", "r_x", "r_y")
+SCORES = ("r_overall", "r_x", "r_y", "r_speed")
 
 
 def write_comparison(comparison: Comparison, folder: Path, capture_name: str) -> dict[str, Any]:

@@ -1,11 +1,11 @@
 // One pair's coordination, on charts that share the video's time.
 
-import { clock, setText } from "./dom.js";
+import { Boxes } from "./archive/boxes.js";
+import { height, player, shown, stage, width } from "./archive/frame.js";
 import { facts, fetchCurves, show, timeAxis } from "./figures.js";
 import { plain } from "./plot.js";
 
 const { pair, options } = facts;
-const video = document.querySelector("#pair video");
 // Fixed, so that a moment is at the same place on every chart, and the playhead can be put there.
 const MARGIN = { l: 58, r: 54, t: 10, b: 44, autoexpand: false };
 const BAR = { thickness: 8, outlinewidth: 0, xpad: 4, ypad: 0 };
@@ -18,10 +18,7 @@ const heatmap = (x, y, z, more) => ({ type: "heatmap", x, y, z, hoverongaps: fal
 function alike(curves, palette) {
   const signed = options.measure !== "speed";
   const limits = pair.window_chance_r === null ? [] : [pair.window_chance_r, ...(signed ? [-pair.window_chance_r] : [])];
-  const shapes = [
-    ...curves.stretches.map(([x0, x1]) => ({ type: "rect", x0, x1, yref: "paper", y0: 0, y1: 1, fillcolor: palette.track, opacity: 0.12, line: { width: 0 } })),
-    ...limits.map((y) => ({ type: "line", xref: "paper", x0: 0, x1: 1, y0: y, y1: y, line: { color: palette.ink, width: 1, dash: "dash" } })),
-  ];
+  const shapes = limits.map((y) => ({ type: "line", xref: "paper", x0: 0, x1: 1, y0: y, y1: y, line: { color: palette.ink, width: 1, dash: "dash" } }));
   const trace = { x: curves.centres_s, y: curves.r, name: "", mode: "lines+markers", marker: { size: 3 }, line: { color: palette.track } };
   const range = [signed ? -1.03 : Math.min(0, ...curves.r), 1.03];
   return { traces: [trace], layout: timed({ title: { text: "r at the best lag" }, range }, { shapes }) };
@@ -52,18 +49,15 @@ function spectrum({ periods_s: x, coherence, chance_coherence }, palette) {
   return { traces, layout: { xaxis: PERIODS, yaxis: { title: { text: "Mean squared coherence" }, range: [0, 1.03] } } };
 }
 
-function followVideo(charts, stretches) {
+function followVideo(charts) {
   const [lengthS, sidesPx] = [facts.end_s - facts.start_s, MARGIN.l + MARGIN.r];
   function place() {
-    const share = (video.currentTime - facts.start_s) / lengthS;
+    const share = (player.timeS - facts.start_s) / lengthS;
     for (const { nextElementSibling: playhead } of charts) {
       playhead.hidden = !(share >= 0 && share <= 1);
       const left = `calc(${MARGIN.l}px + (100% - ${sidesPx}px) * ${share})`;
       Object.assign(playhead.style, { left, top: `${MARGIN.t}px`, bottom: `${MARGIN.b}px` });
     }
-    const [, , leader] = stretches.find(([startS, endS]) => startS <= video.currentTime && video.currentTime < endS) ?? [];
-    const words = { 1: `together, ${pair.first} first`, 0: "together", "-1": `together, ${pair.second} first` }[leader];
-    setText(document.getElementById("now"), words ? `At ${clock(video.currentTime)}: ${words}.` : "");
   }
   for (const chart of charts) {
     chart.classList.add("timed");
@@ -71,24 +65,33 @@ function followVideo(charts, stretches) {
     chart.addEventListener("pointerdown", ({ clientX }) => {
       const { left, width } = chart.getBoundingClientRect();
       const share = (clientX - left - MARGIN.l) / (width - sidesPx);
-      if (share >= 0 && share <= 1) video.currentTime = facts.start_s + share * lengthS;
+      if (share >= 0 && share <= 1) player.seek(facts.start_s + share * lengthS);
     }, { capture: true });
   }
-  const onFrame = () => (place(), video.requestVideoFrameCallback(onFrame));
-  video.addEventListener("seeking", place);
-  video.currentTime = Number(new URLSearchParams(location.search).get("t")) || facts.start_s;
-  onFrame();
+  player.root.addEventListener("camit:time", place);
+  place();
 }
+
+const boxes = new Boxes(stage, width, height, false);
+player.root.addEventListener("camit:time", () => {
+  const sides = [[pair.first, "blue"], [pair.second, "orange"]].flatMap(([name, colour], side) => {
+    // The place where it was measured, unless it was measured by following it.
+    const own = shown.boxes.find(([number, label]) => number === facts.numbers[side] && (label === "track") === (options.method === "track"));
+    const [, , x, y, w, h] = own ?? [];
+    return own ? [{ key: colour, name, colour, box: { x, y, w, h } }] : [];
+  });
+  boxes.show(sides);
+});
 
 const curves = await fetchCurves();
 const windows = `${facts.compared}; windows of ${options.window_s} s, lags to ${options.max_lag_s} s`;
 const wavelet = `${facts.compared}; Morlet wavelet`;
 for (const [figure, name, settings] of [
-  [alike, "Peak cross-correlation", windows],
   [lead, "Windowed cross-correlation (r)", windows],
+  [alike, "Peak cross-correlation", windows],
   [coherence, "Squared wavelet coherence", wavelet],
   [spectrum, "Coherence by period", wavelet],
 ]) {
   await show(figure.name, (palette) => figure(curves, palette), [`${name}: ${pair.first} and ${pair.second}`, settings]);
 }
-followVideo([...document.querySelectorAll(".beside .plot")], curves.stretches);
+followVideo(["lead", "alike", "coherence"].map((id) => document.getElementById(id)));

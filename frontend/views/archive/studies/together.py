@@ -11,8 +11,10 @@ from django.views.decorators.http import require_http_methods
 from frontend.middleware import allow_plotly
 from frontend.request import Request
 from frontend.views.archive.studies.common import METHOD_NAMES, page_context
+from frontend.views.archive.video import player_of
 from sessions.archive.models import Video
-from sessions.archive.studies import runs
+from sessions.archive.studies import curves, runs
+from sessions.archive.studies.models import Study
 from sessions.models import Run
 from vision.errors import CamitError
 from vision.movement.ensemble.options import MAX_REGIONS, PREFERRED_METHODS, Options
@@ -76,6 +78,14 @@ def together(request: Request, video_id: str) -> HttpResponse:
         return redirect(request.path)
     if study:
         options = study.summary["options"]
+        context |= player_of(video, None) | {
+            "stage": context["stage"],
+            "lanes": _lanes(study, context["place"]),
+        }
+        context["replay"]["step"] = "Stretch"
+        context["chart_data"]["numbers"] = [
+            _number(video, context["pair"][which]) for which in ("first", "second")
+        ]
         context["words"] = pair_in_words(context["pair"])
         context["periods"] = [(each["region"], period_in_words(each)) for each in study.summary["regions"]]
         context["compared"] = (
@@ -84,3 +94,18 @@ def together(request: Request, video_id: str) -> HttpResponse:
         context["chart_data"] |= {"options": options, "compared": context["compared"]}
     context |= {"form": form, "pairs": pairs, "has_pairs": len(video.take.summary["regions"]) > 1}
     return allow_plotly(render(request, "frontend/archive/studies/together.html", context))
+
+
+def _lanes(study: Study, place: int) -> list[tuple[str, str, list]]:
+    pair, stretches = study.summary["pairs"][place], curves.stretches(study, place)
+    lanes = {
+        1: (f"{pair['first']} first", "blue"),
+        0: ("At once", "green"),
+        -1: (f"{pair['second']} first", "orange"),
+    }
+    return [(*lane, [each[:2] for each in stretches if each[2] == leader]) for leader, lane in lanes.items()]
+
+
+def _number(video: Video, name: str) -> int | None:
+    """The player knows a region by its place in the latest measurements."""
+    return next((n for n, region in enumerate(video.take.summary["regions"]) if region["name"] == name), None)
