@@ -66,8 +66,7 @@ class MovementAnalyser:
             self._pool.shutdown()
         if self._picture is None:
             raise InputError("it has no frame in the time range")
-        regions = [meter.region for meter in self._meters]
-        return report(self._log, regions, self._options, self._picture.size, self._motiongrams)
+        return report(self._log, self._meters, self._options, self._picture.size, self._motiongrams)
 
     def _begin(self, time_s: float, picture: Picture) -> None:
         methods, (height, width) = self._options.methods, picture.thumbnail.shape

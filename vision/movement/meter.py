@@ -31,6 +31,8 @@ class Meter:
         self.names = [f"{region.name}_{series}" for method in methods for series in SERIES[method]]
         self.in_picture = True
         self.marks: list[Mark] = []
+        self.misled_s: list[tuple[float, float]] = []
+        """From when, and until when, the tracker turned out to have followed something else."""
         self._methods, self._size = methods, picture.size
         self._coming = sorted(region.boxes.items(), reverse=True)
         for box in region.boxes.values():
@@ -73,7 +75,7 @@ class Meter:
             known = sound or scene.event == Event.FIRST
             values += [self._flow.position.real, self._flow.position.imag] if known else [math.nan] * 2
         if "track" in self._methods:
-            values += self._track(picture, scene, fresh_track)
+            values += self._track(time_s, picture, scene, fresh_track)
         self._last = picture
         return values
 
@@ -94,11 +96,13 @@ class Meter:
             self._box = scene.step.carry(self._box)
         return redrawn, on_this
 
-    def _track(self, picture: Picture, scene: Scene, fresh: bool) -> list[float]:
+    def _track(self, time_s: float, picture: Picture, scene: Scene, fresh: bool) -> list[float]:
         if self._tracker and not fresh and scene.event != Event.REPEAT:
             if scene.event in (Event.FIRST, Event.CUT):
-                self._tracker.lose()
-            self._tracker.follow(picture, scene.step)
+                self._tracker.lose(time_s, picture)
+            self._tracker.follow(time_s, picture, scene.step)
+            if self._tracker.misled_since_s is not None:
+                self.misled_s.append((self._tracker.misled_since_s, time_s))
         if self._tracker is None or self._tracker.lost:
             return [math.nan] * 4
         box = self._tracker.box

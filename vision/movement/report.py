@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.movement.faults import Timeline
+from vision.movement.meter import SERIES, Meter
 from vision.movement.motiongrams import Motiongrams
 from vision.movement.options import Options
-from vision.movement.regions import WHOLE_PICTURE, Region
+from vision.movement.regions import WHOLE_PICTURE
 from vision.movement.scene import Event
 from vision.results import Report, Span
 
@@ -36,7 +37,7 @@ class Log(NamedTuple):
 
 
 def report(
-    log: Log, regions: Sequence[Region], options: Options, size: tuple[int, int], motiongrams: Motiongrams
+    log: Log, meters: Sequence[Meter], options: Options, size: tuple[int, int], motiongrams: Motiongrams
 ) -> Report:
     times_s, events, changes, shares, stored = np.frombuffer(log.frames).reshape(-1, 5).T
     timeline = Timeline(times_s, events.astype(np.int64), changes, shares)
@@ -58,13 +59,17 @@ def report(
             faults[span.label] = round(faults[span.label] + span.end_s - span.start_s, 3)
 
     warnings, described = [], []
-    if cuts_s and [region.name for region in regions] != [WHOLE_PICTURE]:
+    if cuts_s and [meter.region.name for meter in meters] != [WHOLE_PICTURE]:
         warnings.append(
             f"The video has {len(cuts_s)} cut{'s' * (len(cuts_s) > 1)}, the first at {cuts_s[0]:.2f} s. "
             "Check that each region is still on its performer afterwards."
         )
     in_picture = np.frombuffer(log.in_picture, np.bool_).reshape(len(times_s), -1).T
-    for region, seen in zip(regions, in_picture, strict=True):
+    for meter, seen in zip(meters, in_picture, strict=True):
+        region = meter.region
+        for misled_s in meter.misled_s:
+            for part in SERIES["track"]:
+                series[f"{region.name}_{part}"][slice(*np.searchsorted(times_s, misled_s))] = np.nan
         figures = region.as_json()
         if options.methods != ("track",):
             spans += timeline.spans(~seen, region.name, "out_of_picture")

@@ -15,7 +15,6 @@ TARGET_CELLS = 10
 
 Spectrum = NDArray[np.complex64]
 
-_INSIDE = slice((WINDOW_CELLS - TARGET_CELLS) // 2, (WINDOW_CELLS + TARGET_CELLS) // 2)
 _TAPER = np.outer(*[np.hanning(WINDOW_CELLS + 2)[1:-1]] * 2).astype(np.float32)
 _STEPS = np.fft.fftfreq(WINDOW_CELLS, 1 / WINDOW_CELLS)
 _DOWN = 2j * np.pi * np.fft.fftfreq(WINDOW_CELLS)
@@ -24,6 +23,9 @@ _PEAK = fft.rfft2(np.exp(-(_STEPS[:, None] ** 2 + _STEPS**2) / (2 * 0.75**2)).as
 _HALVES = np.r_[1, [2] * (WINDOW_CELLS // 2 - 1), 1] / WINDOW_CELLS**2
 _ORDERS = np.arange(3)[:, None]
 _STIFFNESS = (300.0, 3000.0)
+_OUTWARDS = (abs(np.arange(WINDOW_CELLS) - (WINDOW_CELLS - 1) / 2) / (TARGET_CELLS / 2)) ** 4
+_MASK = np.interp((_OUTWARDS[:, None] + _OUTWARDS) ** (1 / 4), [0.95, 1.45], [1, 0]).astype(np.float32)
+"""The box, with round corners and a soft edge."""
 
 
 def spectrum(window: Features) -> Spectrum:
@@ -42,10 +44,7 @@ class Filter:
         power = (window * conjugate).real.sum(axis=0)
         # Two rounds of ADMM: fit each frequency freely, cut the result down to the box, and fit again near it.
         free = window * (_PEAK / (power + _STIFFNESS[0]))
-        spatial = fft.irfft2(free)
-        boxed = np.zeros_like(spatial)
-        boxed[:, _INSIDE, _INSIDE] = spatial[:, _INSIDE, _INSIDE]
-        held = fft.rfft2(boxed)
+        held = fft.rfft2(fft.irfft2(free) * _MASK)
         near = held + (held - free) * (_STIFFNESS[0] / _STIFFNESS[1])
         near += window * ((_PEAK - (conjugate * near).sum(axis=0)) / (power + _STIFFNESS[1]))
         self._weights = near.conj()

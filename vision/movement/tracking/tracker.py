@@ -1,182 +1,110 @@
-"""One target through a video: followed, lost, and found again."""
+"""One target through a video: followed, doubted, lost, and found again."""
 
-import cmath
-import math
-from collections.abc import Iterator
-from itertools import cycle
-from typing import NamedTuple
-
-import numpy as np
+from collections import deque
 
 from vision.movement.camera import View
 from vision.movement.picture import Picture
 from vision.movement.regions import Box
-from vision.movement.tracking.correlation import (
-    TARGET_CELLS,
-    WINDOW_CELLS,
-    Filter,
-    Spectrum,
-    centred,
-    spectrum,
-)
-from vision.movement.tracking.features import CELL_PX, CHANNELS, Features, features
+from vision.movement.tracking.search import Search, best_rival
+from vision.movement.tracking.target import Memory, Place, Sighting, likeness, looks
 
-_LEARNING = 0.02
-_FIRST_SHARE = 0.2
+_LEARNING = 0.025
+_FIRST_SHARE = 0.15
 _REFIT_EVERY = 3
-_LOST_BELOW = 0.25
-_LEARN_ABOVE = 0.35
-_FOUND_NEAR = 0.45
-_FOUND_FAR = 0.55
-_SIZE_STEP, _TILT_STEP = 0.05, 0.08
-_MOST_TILT = 0.9
-_SEARCHES_A_FRAME = 2
+_KEEP_EVERY = 10
 
-
-class Place(NamedTuple):
-    centre: complex
-    scale: float = 1.0
-    """Of the box that was drawn."""
-    tilt: float = 0.0
-
-
-class _Sighting(NamedTuple):
-    place: Place
-    window: Spectrum
-    look: Features
-    likeness: float
+_DOUBT_BELOW = 0.33
+_SURE_ABOVE = 0.42
+_LOST_BELOW = 0.28
+"""Of the mean of the likeness and the filter's answer."""
+_LONGEST_DOUBT_S = 6.0
+_SAME_PLACE = 0.4
 
 
 class Tracker:
     """A filter says where the target would be; how much that place looks like it says whether it is there.
 
+    A head that turns away and a hand that slowly covers it look alike at first. So in doubt it goes on
+    following, but also searches for the target as it was; if that is found elsewhere, it had been misled.
     The first look is never forgotten, so the box does not creep off its target over a long video.
     """
 
     def __init__(self, picture: Picture, box: Box) -> None:
         self.lost = False
-        self._size = box.w, box.h
-        self._place, self._speed = Place(complex(*box.centre)), 0j
-        self._first_window = self._window = self._window_at(picture, self._place)
-        self._first_look = self._look = self._looks(picture, [self._place])[0]
-        self._filter = Filter(self._window)
-        self._frames = 0
-        self._searches: Iterator[Place] | None = None
-        # Another performer's head looks much like this one. A find far away must look more like it than any.
-        others = (self._sight(picture, place) for place in self._tiles(picture, 1))
-        rivals = [other.likeness for other in others if self._apart(other.place) > 0.7]
-        self._found_far = min(max([_FOUND_FAR, *(likeness + 0.1 for likeness in rivals)]), 0.9)
+        self.misled_since_s: float | None = None
+        """Set for one frame, when the boxes from this time on turn out to have been on something else."""
+        self._place, self._speed = Place(complex(*box.centre), complex(box.w, box.h)), 0j
+        self._first = Memory(self._place.window(picture), looks(picture, [self._place])[0])
+        self._usual_size, self._frames = self._place.size, 0
+        self._rival = best_rival(picture, self._place, self._first)
+        self._search: Search | None = None
+        self._doubted_s = 0.0
+        self._remember(self._first)
 
     @property
     def box(self) -> Box:
         """Where it is, or was last seen."""
-        return self._box(self._place, TARGET_CELLS)
+        return self._place.box()
 
-    def lose(self) -> None:
-        """The next picture does not follow from the last."""
-        self.lost, self._searches = True, None
+    def lose(self, time_s: float, picture: Picture) -> None:
+        """This picture does not follow from the last."""
+        if not self.lost:
+            self.lost = True
+            self._doubt(time_s, picture)
 
-    def follow(self, picture: Picture, step: View) -> None:
-        centre, scale, tilt = self._place
-        self._place = Place(centre * step.zoom + step.shift, scale * step.zoom, tilt)
-        sighting = self._search(picture) if self.lost else self._near(picture)
-        if sighting is None:
-            self.lost, self._speed = True, 0j
+    def follow(self, time_s: float, picture: Picture, step: View) -> None:
+        self.misled_since_s = None
+        if step != View():
+            self._place, self._usual_size = self._place.carried(step), self._usual_size * step.zoom
+            if self._search:
+                self._search.last = self._search.last.carried(step)
+        if not self.lost:
+            self._keep_up(time_s, picture)
+        if not self._search or not (self.lost or self._frames % 2):
             return
-        self._speed = 0j if self.lost else sighting.place.centre - self._place.centre
-        self._place, self.lost, self._searches = sighting.place, False, None
-        if sighting.likeness > _LEARN_ABOVE:
-            self._learn(picture, sighting)
+        if found := self._search.look(picture, 2 if self.lost else 1):
+            apart = self._place.apart(found.place)
+            if apart < _SAME_PLACE and not self.lost:
+                return
+            if apart > max(_SAME_PLACE, self.lost * self._search.last.apart(found.place)):
+                self.misled_since_s = self._doubted_s
+            # Whatever covered the target was learnt as it came.
+            self._remember(self._search.memory)
+            self.lost, self._place, self._speed, self._search = False, found.place, 0j, None
 
-    def _near(self, picture: Picture) -> _Sighting | None:
-        sighting = self._sight(picture, self._place._replace(centre=self._place.centre + self._speed / 2))
-        self.debug = sighting.likeness
-        return sighting if sighting.likeness > _LOST_BELOW else None
-
-    def _search(self, picture: Picture) -> _Sighting | None:
-        """Look where it was, and at a little more of the picture on each frame."""
-        if self._searches is None:
-            self._searches = cycle([p for zoom in (1, 1.35, 1, 0.74) for p in self._tiles(picture, zoom)])
-        places = [self._place, *(next(self._searches) for _ in range(_SEARCHES_A_FRAME))]
-        best = max((self._sight(picture, place) for place in places), key=lambda each: each.likeness)
-        if best.likeness > _LOST_BELOW:
-            best = self._sight(picture, self._adjusted(picture, best, "scale"))
-        self.debug = best.likeness
-        return (
-            best
-            if best.likeness > (_FOUND_NEAR if self._apart(best.place) < 1 else self._found_far)
-            else None
+    def _keep_up(self, time_s: float, picture: Picture) -> None:
+        sighting = self._known.sight(
+            picture, self._place._replace(centre=self._place.centre + self._speed / 2)
         )
+        if self._search:
+            as_it_was = likeness(sighting.seen.look, self._search.memory.look) > _SURE_ABOVE
+            if as_it_was and self._place.apart(sighting.place) > _SAME_PLACE:
+                self.misled_since_s = self._doubted_s
+            if as_it_was or time_s - self._doubted_s > _LONGEST_DOUBT_S:
+                self._search = None
+        if sighting.likeness < _DOUBT_BELOW:
+            if not self._search:
+                self._doubt(time_s, picture)
+            sudden = likeness(sighting.seen.look, self._last.look) < 0.3
+            if sudden or (sighting.likeness + sighting.answer) / 2 < _LOST_BELOW:
+                self.lost = True
+                return
+        self._learn(picture, sighting)
 
-    def _sight(self, picture: Picture, near: Place) -> _Sighting:
-        window = self._window_at(picture, near)
-        offset, self.peak = self._filter.find(window)
-        moved = complex(offset.real * self._size[0], offset.imag * self._size[1]) * near.scale / TARGET_CELLS
-        place = near._replace(centre=near.centre + moved * cmath.exp(1j * near.tilt))
-        look = self._looks(picture, [place])[0]
-        inside = 0 <= place.centre.real <= picture.size[0] and 0 <= place.centre.imag <= picture.size[1]
-        likeness = max(_likeness(look, self._look), _likeness(look, self._first_look)) if inside else 0
-        return _Sighting(place, centred(window, offset), look, likeness)
-
-    def _learn(self, picture: Picture, sighting: _Sighting) -> None:
+    def _learn(self, picture: Picture, sighting: Sighting) -> None:
         self._frames += 1
-        self._window = self._window + _LEARNING * (sighting.window - self._window)
-        self._look = self._look + _LEARNING * (sighting.look - self._look)
-        turn = self._frames % _REFIT_EVERY
-        if turn == 0:
-            self._filter = Filter(self._window + _FIRST_SHARE * (self._first_window - self._window))
-        else:
-            self._place = self._adjusted(picture, sighting, "scale" if turn == 1 else "tilt")
+        self._speed, self._last = sighting.place.centre - self._place.centre, sighting.seen
+        self._place = self._known.adjusted(picture, sighting, self._frames % 2 == 0, self._usual_size)
+        self._memory = self._memory.towards(sighting.seen, _LEARNING * min(sighting.likeness / 0.3, 1))
+        if self._frames % _REFIT_EVERY == 0:
+            self._known = self._memory.towards(self._first, _FIRST_SHARE)
+        if self._frames % _KEEP_EVERY == 0:
+            self._earlier.append(self._known)
 
-    def _adjusted(self, picture: Picture, sighting: _Sighting, what: str) -> Place:
-        """The place with its scale or tilt moved towards the best likeness."""
-        centre, scale, tilt = sighting.place
+    def _doubt(self, time_s: float, picture: Picture) -> None:
+        self._search = Search(picture, self._place, self._earlier[0], self._first, self._rival)
+        self._doubted_s = time_s
 
-        def place(steps: float) -> Place:
-            if what == "scale":
-                return Place(centre, min(max(scale * math.exp(steps * _SIZE_STEP), 0.2), 5), tilt)
-            return Place(centre, scale, min(max(tilt + steps * _TILT_STEP, -_MOST_TILT), _MOST_TILT))
-
-        known = self._look + _FIRST_SHARE * (self._first_look - self._look)
-        less, more = (_likeness(look, known) for look in self._looks(picture, [place(-1), place(1)]))
-        bend = max(2 * _likeness(sighting.look, known) - less - more, 0.02)
-        return place(min(max((more - less) / (2 * bend), -1), 1))
-
-    def _tiles(self, picture: Picture, zoom: float) -> list[Place]:
-        """Places whose windows cover the picture, nearest first."""
-        scale = self._place.scale * zoom
-        counts = (
-            min(math.ceil(whole / (1.4 * side * scale)), 24)
-            for whole, side in zip(picture.size, self._size, strict=True)
-        )
-        xs, ys = ((np.arange(n) + 0.5) * whole / n for n, whole in zip(counts, picture.size, strict=True))
-        return sorted((Place(complex(x, y), scale) for x in xs for y in ys), key=self._apart)
-
-    def _apart(self, place: Place) -> float:
-        """From the last place, in sizes of the box."""
-        gap = (place.centre - self._place.centre) / self._place.scale
-        return math.hypot(gap.real / self._size[0], gap.imag / self._size[1])
-
-    def _box(self, place: Place, cells: int) -> Box:
-        scale = place.scale * cells / TARGET_CELLS
-        return Box.around(place.centre.real, place.centre.imag, self._size[0] * scale, self._size[1] * scale)
-
-    def _window_at(self, picture: Picture, place: Place) -> Spectrum:
-        side = WINDOW_CELLS * CELL_PX
-        return spectrum(features(picture.patch(self._box(place, WINDOW_CELLS), side, side, place.tilt)))
-
-    def _looks(self, picture: Picture, places: list[Place]) -> Features:
-        """The features of the box alone at each place, less each channel's mean, as flat rows."""
-        cells = TARGET_CELLS + 2
-        side = cells * CELL_PX
-        patches = [picture.patch(self._box(place, cells), side, side, place.tilt) for place in places]
-        looks = features(np.concatenate(patches)).reshape(CHANNELS, len(places), cells, cells)[
-            ..., 1:-1, 1:-1
-        ]
-        looks = looks.swapaxes(0, 1).reshape(len(places), CHANNELS, -1)
-        return (looks - looks.sum(axis=2, keepdims=True) / TARGET_CELLS**2).reshape(len(places), -1)
-
-
-def _likeness(one: Features, other: Features) -> float:
-    """A correlation, from -1 to 1."""
-    return float(one @ other) / math.sqrt(float(one @ one) * float(other @ other) + 1e-9)
+    def _remember(self, memory: Memory) -> None:
+        self._memory = self._known = self._last = memory
+        self._earlier = deque([memory], 3)

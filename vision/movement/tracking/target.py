@@ -1,0 +1,118 @@
+"""What a target looks like, and where in a picture it would be."""
+
+import cmath
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.movement.camera import View
+from vision.movement.picture import Picture
+from vision.movement.regions import Box
+from vision.movement.tracking.correlation import (
+    TARGET_CELLS,
+    WINDOW_CELLS,
+    Filter,
+    Spectrum,
+    centred,
+    spectrum,
+)
+from vision.movement.tracking.features import CELL_PX, CHANNELS, Features, features
+
+_CONTEXT = 1.2
+"""A face slides across its head as it turns, so the head's outline must be part of the look."""
+_SIZE_STEP, _TILT_STEP = 0.05, 0.1
+_MOST_TILT = 1.0
+_PULL = 0.005
+
+
+class Place(NamedTuple):
+    centre: complex
+    size: complex
+    """Width and height."""
+    tilt: float = 0.0
+
+    def box(self, times: float = 1) -> Box:
+        return Box.around(self.centre.real, self.centre.imag, self.size.real * times, self.size.imag * times)
+
+    def moved(self, cells: complex) -> "Place":
+        step = complex(cells.real * self.size.real, cells.imag * self.size.imag) * _CONTEXT / TARGET_CELLS
+        return Place(self.centre + step * cmath.exp(1j * self.tilt), self.size, self.tilt)
+
+    def carried(self, step: View) -> "Place":
+        return Place(self.centre * step.zoom + step.shift, self.size * step.zoom, self.tilt)
+
+    def apart(self, other: "Place") -> float:
+        """In sizes of this box."""
+        gap = other.centre - self.centre
+        return math.hypot(gap.real / self.size.real, gap.imag / self.size.imag)
+
+    def window(self, picture: Picture) -> Spectrum:
+        side, box = WINDOW_CELLS * CELL_PX, self.box(_CONTEXT * WINDOW_CELLS / TARGET_CELLS)
+        return spectrum(features(picture.patch(box, side, side, self.tilt)))
+
+
+@dataclass(frozen=True)
+class Memory:
+    window: Spectrum
+    """Of the target with its surroundings."""
+    look: Features
+    """Of the target alone."""
+
+    def towards(self, other: "Memory", share: float) -> "Memory":
+        return Memory(
+            self.window + share * (other.window - self.window), self.look + share * (other.look - self.look)
+        )
+
+    @cached_property
+    def filter(self) -> Filter:
+        return Filter(self.window)
+
+    def sight(self, picture: Picture, near: Place) -> "Sighting":
+        """The best place for the target within about a box's size of `near`."""
+        window = near.window(picture)
+        offset, answer = self.filter.find(window)
+        place = near.moved(offset)
+        seen = Memory(centred(window, offset), looks(picture, [place])[0])
+        inside = 0 <= place.centre.real <= picture.size[0] and 0 <= place.centre.imag <= picture.size[1]
+        return Sighting(place, seen, inside * likeness(seen.look, self.look), inside * answer)
+
+    def adjusted(self, picture: Picture, sighting: "Sighting", tilt: bool, usual_size: complex) -> Place:
+        """The sighting's place with its tilt, or else its size, moved towards the best likeness."""
+        now, here = sighting.place, sighting.likeness
+
+        def place(steps: float) -> Place:
+            if tilt:
+                return now._replace(tilt=min(max(now.tilt + steps * _TILT_STEP, -_MOST_TILT), _MOST_TILT))
+            return now._replace(size=now.size * math.exp(steps * _SIZE_STEP))
+
+        less, more = (likeness(look, self.look) for look in looks(picture, [place(-1), place(1)]))
+        # Where the picture says little, the box drifts back to how it was drawn.
+        strayed = now.tilt if tilt else math.log(abs(now.size / usual_size))
+        slope = (more - less) / 2 - _PULL * strayed * (1 + 2 * strayed**2)
+        return place(min(max(slope / max(2 * here - less - more, 0.04), -1), 1) * min(here / 0.5, 1) ** 2)
+
+
+class Sighting(NamedTuple):
+    place: Place
+    seen: Memory
+    likeness: float
+    answer: float
+    """The filter's: 1 for an unchanged target."""
+
+
+def looks(picture: Picture, places: list[Place]) -> Features:
+    """A row for each place: the features of its box, less each channel's mean."""
+    cells = TARGET_CELLS + 2
+    side, times = cells * CELL_PX, _CONTEXT * cells / TARGET_CELLS
+    patches = np.concatenate([picture.patch(place.box(times), side, side, place.tilt) for place in places])
+    inner = features(patches).reshape(CHANNELS, len(places), cells, cells)[..., 1:-1, 1:-1]
+    rows = inner.swapaxes(0, 1).reshape(len(places), CHANNELS, -1)
+    return (rows - rows.sum(axis=2, keepdims=True) / TARGET_CELLS**2).reshape(len(places), -1)
+
+
+def likeness(one: Features, other: Features) -> float:
+    """A correlation of two looks. The best of a window of strangers reaches about 0.25."""
+    return float(one @ other) / math.sqrt(float(one @ one) * float(other @ other) + 1e-9)
