@@ -1,6 +1,6 @@
 from django.urls import path
 
-from frontend.views.behaviours import changes, files, marks, overview, recording, survey, upload
+from frontend.views.behaviours import changes, dating, files, marks, overview, recording, survey, upload
 
 urlpatterns = [
     path("behaviours/", overview.of_own_uploads, name="own-behaviours"),
@@ -13,6 +13,7 @@ urlpatterns = [
     path("takes/<uuid:take_id>/behaviours/", recording.recording, name="take-behaviours"),
     path("takes/<uuid:take_id>/behaviours/mark", marks.add, name="add-mark"),
     path("takes/<uuid:lesson_id>/lesson", files.lesson, name="lesson-file"),
+    path("takes/<uuid:lesson_id>/day", dating.set_day, name="date-lesson"),
     path("takes/<uuid:table_id>/traces", files.traces, name="traces"),
     path("marks/<int:mark_id>/remove", marks.remove, name="remove-mark"),
     path("behaviours/<uuid:survey_id>/", survey.survey, name="survey"),

@@ -131,6 +131,8 @@ def delete(take: Take) -> None:
     take_id = take.pk
     with transaction.atomic():
         take_turn(take.student_id)
+        # All else that a survey knows of the take goes with its row.
+        take.student.surveys.filter(findings__take=take).update(warnings=[])
         take.delete()
         transaction.on_commit(lambda: storage.remove("takes", take_id))
 

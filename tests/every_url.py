@@ -57,7 +57,7 @@ _RULES = [
     (HER_TEACHER, "add-label remove-label forget-labels"),
     (TEACHERS | {"rosa"}, "own-behaviours upload-own-lesson"),
     (FAMILY, "behaviours take-behaviours lesson-file traces survey survey-progress survey-csv survey-elan"),
-    (HER_TEACHER, "collection-behaviours upload-lesson add-mark remove-mark"),
+    (HER_TEACHER, "collection-behaviours upload-lesson date-lesson add-mark remove-mark"),
     (HER_TEACHER, "survey-again cancel-survey delete-survey change-behaviour"),
     (TEACHERS, "patterns"),
     (HER_TEACHER, "teach-pattern remove-pattern ensemble end-ensemble"),

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from django import template
 from django.template import Context
+from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
@@ -26,6 +27,8 @@ from students.models import Student
 register = template.Library()
 
 _LONGEST_CLIP_S = 10
+_ROOM_FOR_A_SYMBOL = 0.045
+"""Of a recording's length, on a phone."""
 
 
 @register.simple_tag
@@ -78,11 +81,23 @@ def strip(results: Results, finding: Finding) -> SafeString:
         stretches[behaviour].append((each.start_s, each.end_s))
     shapes = [(each.colour, _boxes(own, 0, 10), each.name) for each, own in stretches.items()]
     shapes.append(("grey", _boxes((each[:2] for each in finding.unusual), 4, 2), "Unusual"))
+    length_s = finding.end_s - finding.start_s
+    symbols = [
+        (
+            static("frontend/icons.svg"),
+            behaviour.symbol,
+            round(100 * (middle_s - finding.start_s) / length_s, 1),
+        )
+        for behaviour, each in results.line(finding)
+        for middle_s in [(each.start_s + each.end_s) / 2]
+        if each.length_s > _ROOM_FOR_A_SYMBOL * length_s
+    ]
     return format_html(
-        '<svg viewBox="{} 0 {} 10" preserveAspectRatio="none" aria-hidden="true">{}</svg>',
+        '<svg aria-hidden="true"><svg viewBox="{} 0 {} 10" preserveAspectRatio="none">{}</svg>{}</svg>',
         finding.start_s,
-        finding.end_s - finding.start_s,
+        length_s,
         format_html_join("", '<path data-colour="{}" d="{}"><title>{}</title></path>', shapes),
+        format_html_join("", '<use href="{}#{}" x="{}%" y="50%" width="14" height="14"/>', symbols),
     )
 
 

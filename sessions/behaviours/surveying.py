@@ -1,10 +1,10 @@
 """The run that surveys recordings: for whatever keeps happening, or for more like some marks."""
 
-from collections.abc import Callable
+from collections import Counter
 from functools import partial
 
 from django.db import transaction
-from django.db.models import Count, Sum
+from django.db.models import Sum
 from django.utils import timezone
 
 from sessions import lifecycle
@@ -24,6 +24,7 @@ MOST_HOURS = 12
 MOST_TAKES = 500
 OLDER_LEFT_OUT = f"older recordings were left out, as the limit is {MOST_HOURS} hours or {MOST_TAKES} takes"
 _MOST_HITS = 200
+_MOST_MARKED = 20
 
 Recordings = list[tuple[Finding, TableFrame]]
 
@@ -92,10 +93,9 @@ def _report(claim: Claim, start: float, share: float, done: float) -> None:
 
 
 def _marks_for(survey: Survey) -> list[Mark]:
-    """A search's own. Any other survey learns of all that has been marked often enough, however rare."""
-    searches = survey.student.surveys.filter(source=survey.source).alias(marked=Count("marks"))
-    wanted = searches.filter(pk=survey.pk) if survey.sought else searches.filter(marked__gte=Mark.FEWEST)
-    return list(Mark.objects.filter(survey__in=wanted.values("pk")).select_related("survey"))
+    """A search's own. Any other survey learns of all that has been marked, however rare it is."""
+    marks = Mark.objects.filter(survey__student=survey.student, survey__source=survey.source)
+    return list((marks.filter(survey=survey) if survey.sought else marks).select_related("survey"))
 
 
 def _takes(survey: Survey, marks: list[Mark], warnings: list[str]) -> list[Take]:
@@ -147,10 +147,13 @@ def _discover(
     recordings: Recordings,
     examples: list[behaviour.Moment],
     grain: int,
-    progress: Callable[[float], None],
+    progress: series.Progress,
     warnings: list[str],
 ) -> list[str]:
-    found = behaviour.discover([table for _, table in recordings], grain, examples, progress=progress)
+    counts = Counter(each.label for each in examples)
+    well_marked = {label for label, count in counts.most_common(_MOST_MARKED) if count >= Mark.FEWEST}
+    taught = [each for each in examples if each.label in well_marked]
+    found = behaviour.discover([table for _, table in recordings], grain, taught, progress=progress)
     numbers = {each.name: number for number, each in enumerate(found.behaviours)}
     for (finding, _), spans, measured_s in zip(recordings, found.spans, found.measured_s, strict=True):
         finding.measured_s = measured_s

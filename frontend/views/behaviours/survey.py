@@ -48,6 +48,7 @@ def _gallery(request: Request, results: Results) -> dict[str, Any]:
     lines = Paginator(results.findings, _LINES_A_PAGE).get_page(request.GET.get("page"))
     return {
         "cards": [(behaviour, behaviour.typical(_TYPICAL)) for behaviour in results.shown],
+        "unnamed": next((each for each in results.shown if not each.is_named), None),
         "lines": lines,
         "map": follows_map(results),
         "unusual": Paginator(results.unusual, _CLIPS_A_PAGE // 2).get_page(request.GET.get("unusual")),

@@ -5,6 +5,7 @@ import io
 import random
 import re
 import zipfile
+from datetime import date
 
 from sessions import lifecycle
 from sessions.behaviours.models import Finding, Footage
@@ -79,7 +80,9 @@ def test_a_name_given_in_one_take_shows_in_the_history_and_outlives_that_take(su
     own = find(survey.student.surveys.create(source=survey.source, take=old), {old: LINE})
     change(own, "rename", "Behaviour 1", name="Scales")
     carry_names_on(*results_of([find(survey, {old: LINE, new: "0011"})]))
+    survey.student.surveys.update(warnings=["Nothing was measured for 3 s"])
     lifecycle.delete(old)
+    assert survey.student.surveys.get().warnings == []
     assert shown(survey) == {"Scales": 2, "Behaviour 2": 2}
     assert {row.take_id for model in (Finding, Footage) for row in model.objects.all()} == {new.pk}
 
@@ -169,3 +172,11 @@ def test_pages_ask_no_more_of_the_database_as_a_survey_grows(cast, survey, chang
     takes += [take_of(survey, days_ago) for days_ago in range(1, 9)]
     change(find(survey, dict.fromkeys(takes, f"{LINE}345")), "rename", "Behaviour 5", name="Chords")
     assert page_queries({"clara": cast.clara.client}, paths) == few and len(few) == 4
+
+
+def test_a_lesson_that_is_uploaded_late_can_be_moved_to_its_week(cast, survey):
+    lesson = add_take(survey.student, kind="behaviour")
+    find(survey, {lesson: "01"})
+    for day in ("2024-03-07", "9999-01-01", "soon"):
+        cast.clara.client.post(f"/takes/{lesson.pk}/day", {"day": day})
+    assert weekly_shares(survey.student, None)[0].mondays == [date(2024, 3, 4)]

@@ -53,6 +53,8 @@ export class Readings {
   }
 
   async #load(index) {
+    // A plain video has none.
+    if (!this.#url) return [];
     try {
       const answer = await fetch(this.#url + index);
       // A gap in the recording has no file.

@@ -34,9 +34,9 @@ for (const figure of figures) {
   });
 }
 
-for (const picture of document.querySelectorAll(".strip svg")) {
+for (const picture of document.querySelectorAll(".strip > svg")) {
   picture.addEventListener("pointerdown", ({ clientX }) => {
-    const [link, box, seconds] = [picture.closest("a"), picture.getBoundingClientRect(), picture.viewBox.baseVal];
+    const [link, box, seconds] = [picture.closest("a"), picture.getBoundingClientRect(), picture.firstChild.viewBox.baseVal];
     const url = new URL(link.href);
     url.searchParams.set("t", (seconds.x + ((clientX - box.x) / box.width) * seconds.width).toFixed(2));
     link.href = url;
