@@ -64,9 +64,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     each.add_argument("--method", choices=METHODS, default="", help="default: flow, track or difference")
     each.add_argument("--measure", choices=MEASURES, default="speed", help="default: speed")
-    each.add_argument(
-        "--window", type=float, default=Options.window_s, metavar="S", help="default: %(default)s"
-    )
+    each.add_argument("--window", type=float, metavar="S", help="default: 10, or half of a short clip")
     each.add_argument(
         "--max-lag", type=float, default=Options.max_lag_s, metavar="S", help="default: %(default)s"
     )

@@ -80,6 +80,7 @@ def test_a_bad_file_loses_nothing_and_a_good_one_replaces_all(cast, work_off):
     work_off(video.take)
     page = client.get(reverse("motion-capture", args=[video.pk])).text
     assert "“notes.txt” cannot be read" in page and "How well they agree" in page
+    assert len(list(video.take.folder.glob("motion-capture-*"))) == 1
     upload(client, video, capture_bytes(), "again.tsv")
     work_off(video.take)
     assert [capture.name for capture in video.captures.all()] == ["again.tsv"]

@@ -73,6 +73,9 @@ def read(claim: Claim) -> None:
     try:
         capture = read_capture(row.path)
     except InputError as error:
+        with claim.holding():
+            row.path.unlink()
+            row.delete()
         raise InputError(f"“{row.name}” cannot be read: {error}") from error
     with claim.completing():
         for earlier in captures.read():

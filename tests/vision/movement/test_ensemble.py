@@ -25,13 +25,17 @@ def study(paths, cuts=(), **options):
     return coordinate(Measured(TIMES_S[: len(paths[0])], regions, cuts), Options(**options))
 
 
+def detrended_r(a, b):
+    return pearson(standardise(a + 0 * b, detrend=True), standardise(b + 0 * a, detrend=True))
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_each_windows_r_is_pearsons_over_what_both_have(seed):
     rng = np.random.default_rng(seed)
     a, b = (np.where(rng.random(200) < 0.1, np.nan, rng.normal(size=200)) for _ in "ab")
     grams = correlograms(pack(a), pack(b), np.array([0, 145]), 50, 5)
-    assert grams[1, 10] == pytest.approx(pearson(a[145:195], b[150:200]), abs=1e-5)
-    assert grams[0, 2] == pytest.approx(pearson(a[3:53], b[:50]), abs=1e-5)
+    assert grams[1, 10] == pytest.approx(detrended_r(a[145:195], b[150:200]), abs=1e-5)
+    assert grams[0, 2] == pytest.approx(detrended_r(a[3:53], b[:50]), abs=1e-5)
     assert correlograms(pack(b), pack(a), np.array([0, 145]), 50, 5) == pytest.approx(
         grams[:, ::-1], abs=1e-5
     )
@@ -60,6 +64,12 @@ def test_chance_is_called_significant_one_time_in_twenty():
     assert (among <= 0.05).any(axis=1).mean() < 0.075
 
 
+def test_growing_livelier_at_the_same_time_is_not_coordination():
+    rng, ramp = np.random.default_rng(0), np.linspace(0, 9, 1500)
+    a, b = (pack(standardise(ramp + 0.1 * rng.normal(size=1500))) for _ in "ab")
+    assert abs(correlograms(a, b, np.array([0, 600]), 250, 5)).max() < 0.25
+
+
 def test_a_cut_that_changes_everybodys_scale_is_not_coordination():
     scale = np.where(np.arange(1500) // 150 % 2, 10, 1)[:, None]
     found = study([(wander(seed) + 5) * scale for seed in (1, 2)], cuts=tuple(range(150, 1500, 150)))
@@ -82,7 +92,7 @@ def test_a_short_clip_gets_figures_and_no_verdict():
     assert found.summary["pairs"][0]["r"] > 0.99 and found.summary["pairs"][0]["coordinated"] is None
     assert "needs 40 s" in found.warnings[0]
     with pytest.raises(CamitError, match="too little for a window"):
-        study([wander(1)[:100]] * 2)
+        study([wander(1)[:100]] * 2, window_s=10)
 
 
 def test_coherence_is_at_the_shared_period_while_it_is_shared():

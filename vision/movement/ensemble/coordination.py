@@ -14,7 +14,7 @@ from vision.errors import CamitError
 from vision.measure.gapped import Floats, standardise
 from vision.movement.ensemble import chance
 from vision.movement.ensemble.coherence import Coherence, coherence
-from vision.movement.ensemble.options import MAX_REGIONS, PREFERRED_METHODS, Options
+from vision.movement.ensemble.options import MAX_REGIONS, PREFERRED_METHODS, WINDOW_S, Options
 from vision.movement.ensemble.period import period
 from vision.movement.ensemble.windows import correlograms, heights, pack, peaks
 from vision.movement.measured import Measured
@@ -61,7 +61,11 @@ def coordinate(
     rate_hz, signed = measured.rate_hz / every, options.measure != "speed"
     kept = slice(*np.searchsorted(measured.times_s, [options.start_s, options.end_s or math.inf]), every)
     times_s = measured.times_s[kept]
-    size, reach = round(options.window_s * rate_hz), max(round(options.max_lag_s * rate_hz), 2)
+    window_s = options.window_s or min(
+        WINDOW_S, max(round(len(times_s) / rate_hz / 2), 2, 2 * options.max_lag_s)
+    )
+    options = replace(options, window_s=window_s)
+    size, reach = round(window_s * rate_hz), max(round(options.max_lag_s * rate_hz), 2)
     if len(times_s) < size + reach or size < 8:
         raise CamitError(
             f"{len(times_s) / rate_hz:.1f} s at {rate_hz:.3g} samples a second is too little for a window of "

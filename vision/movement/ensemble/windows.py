@@ -22,6 +22,7 @@ def correlograms(
 ) -> NDArray[np.float32]:
     """Pearson's r in each window at lags from `-reach` to `reach` samples, shape (windows, lags).
 
+    Each is first rid of its straight line, or two who both grow livelier would seem to be in step.
     At a positive lag the second moves later. A window needs `size + reach` samples from its start. It has no
     r where the two share under half of it, or where either is still.
     """
@@ -32,27 +33,32 @@ def correlograms(
 def _correlograms(
     first: Packed, second: Packed, starts: NDArray, size: int, reach: int
 ) -> NDArray[np.float32]:
-    found = np.empty((len(starts), 2 * reach + 1), np.float32)
+    found = np.full((len(starts), 2 * reach + 1), np.nan, np.float32)
+    ramp = np.linspace(-1, 1, size).astype(np.float32)
     for row in range(len(starts)):
         for column in range(2 * reach + 1):
             # Whichever is later is the one that slides, so swapping the two only mirrors the result.
             here, there = starts[row] + max(reach - column, 0), starts[row] + max(column - reach, 0)
             a, has_a = first[0, here : here + size], first[1, here : here + size]
             b, has_b = second[0, there : there + size], second[1, there : there + size]
-            n = sum_a = sum_b = sum_aa = sum_bb = sum_ab = np.float32(0)
+            n = sum_a = sum_b = sum_aa = sum_bb = sum_ab = sum_t = sum_tt = sum_ta = sum_tb = np.float32(0)
             for i in range(size):
-                x, y = a[i] * has_b[i], b[i] * has_a[i]
-                n += has_a[i] * has_b[i]
-                sum_a += x
-                sum_b += y
-                sum_aa += x * x
-                sum_bb += y * y
-                sum_ab += x * y
-            spread_a, spread_b = n * sum_aa - sum_a * sum_a, n * sum_bb - sum_b * sum_b
-            found[row, column] = np.nan
+                both = has_a[i] * has_b[i]
+                x, y, t = a[i] * both, b[i] * both, ramp[i] * both
+                n += both
+                sum_a, sum_b, sum_t = sum_a + x, sum_b + y, sum_t + t
+                sum_aa, sum_bb, sum_tt = sum_aa + x * x, sum_bb + y * y, sum_tt + t * t
+                sum_ab, sum_ta, sum_tb = sum_ab + x * y, sum_ta + t * x, sum_tb + t * y
+            if 2 * n < size:
+                continue
+            spread_t = n * sum_tt - sum_t * sum_t
+            rise_a, rise_b = n * sum_ta - sum_t * sum_a, n * sum_tb - sum_t * sum_b
+            spread_a = n * sum_aa - sum_a * sum_a - rise_a * rise_a / spread_t
+            spread_b = n * sum_bb - sum_b * sum_b - rise_b * rise_b / spread_t
             # Less spread than this is rounding.
-            if 2 * n >= size and spread_a > 1e-4 * n * sum_aa and spread_b > 1e-4 * n * sum_bb:
-                found[row, column] = (n * sum_ab - sum_a * sum_b) / np.sqrt(1.0 * spread_a * spread_b)
+            if spread_a > 1e-4 * n * sum_aa and spread_b > 1e-4 * n * sum_bb:
+                shared = n * sum_ab - sum_a * sum_b - rise_a * rise_b / spread_t
+                found[row, column] = shared / np.sqrt(1.0 * spread_a * spread_b)
     return found
 
 

@@ -46,7 +46,7 @@ function spectrum({ periods_s: x, coherence, chance_coherence }, palette) {
     { x, y: coherence, name: "As performed", mode: "lines", line: { color: palette.track } },
     { x, y: chance_coherence, name: "By chance", mode: "lines", line: { color: palette.ink, width: 1, dash: "dash" } },
   ];
-  return { traces, layout: { xaxis: PERIODS, yaxis: { title: { text: "Mean squared coherence" }, range: [0, 1.03] } } };
+  return { traces, layout: { xaxis: PERIODS, yaxis: { title: { text: "Mean coherence" }, range: [0, 1.03] } } };
 }
 
 function followVideo(charts) {
@@ -90,7 +90,7 @@ for (const [figure, name, settings] of [
   [lead, "Windowed cross-correlation (r)", windows],
   [alike, "Peak cross-correlation", windows],
   [coherence, "Squared wavelet coherence", wavelet],
-  [spectrum, "Coherence by period", wavelet],
+  [spectrum, "Squared wavelet coherence by period", wavelet],
 ]) {
   await show(figure.name, (palette) => figure(curves, palette), [`${name}: ${pair.first} and ${pair.second}`, settings]);
 }

@@ -28,7 +28,9 @@ class OptionsForm(forms.Form):
     regions = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple)
     measure = forms.ChoiceField(label="Compare", choices=_MEASURE_NAMES)
     method = forms.ChoiceField(label="As measured by")
-    window_s = forms.FloatField(label="Window, in seconds", help_text="Long enough for a few movements.")
+    window_s = forms.FloatField(
+        label="Window, in seconds", required=False, help_text="Empty is 10, or half of a short video."
+    )
     max_lag_s = forms.FloatField(
         label="Longest lag, in seconds", help_text="The most by which one may follow another."
     )
@@ -39,8 +41,7 @@ class OptionsForm(forms.Form):
         names = [region["name"] for region in summary["regions"]]
         # A head moves with its own body, which tells nobody anything.
         heads = [region["name"] for region in summary["regions"] if region["kind"] == "head"]
-        window_s = min(Options.window_s, max(int(summary["end_s"] - summary["start_s"]) // 2, 2))
-        usual = Options(tuple(heads if len(heads) > 1 else names)[:MAX_REGIONS], window_s=window_s)
+        usual = Options(tuple(heads if len(heads) > 1 else names)[:MAX_REGIONS])
         super().__init__(data, initial=asdict(usual) | earlier)
         methods = [method for method in PREFERRED_METHODS if method in summary["options"]["methods"]]
         choices = {
