@@ -17,7 +17,7 @@ from vision.frame import Frame, TableFrame
 from vision.results import Cue, Mark, Reading, Report, Value
 
 _STATES = ("unseen", "still", "moving", "conducting")
-_CUE_ROWS = 1200
+_CUE_ROWS, _RUN_UP_S = 1200, 1.0
 _RING = np.exp(2j * np.pi * np.arange(16) / 16)
 
 
@@ -41,8 +41,11 @@ class ConductingAnalyser:
             self._followers = {
                 hand: Follower(self._matcher, self._plan, samples.least_height) for hand in self._hands
             }
-        # A block of rows has one reading, and only its end bears on that.
-        for row in np.flatnonzero(samples.times_s >= frame.time_s - MEMORY_S / 2).tolist():
+        # A long block of rows has one reading, and only its end bears on that.
+        ago_s = frame.time_s - samples.times_s
+        if (early := (ago_s > _RUN_UP_S) & (ago_s < MEMORY_S)).any():
+            self._followers[self._hand].recall(samples.times_s[early], samples.palms[early, self._hand])
+        for row in np.flatnonzero(ago_s <= _RUN_UP_S).tolist():
             cue = self._follow(float(samples.times_s[row]), samples.palms[row]) or cue
         values = self._music(frame.time_s) | self._position(frame, samples)
         return Reading(frame.time_s, values, _marks(values, frame.size[1]), cue)

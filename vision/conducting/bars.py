@@ -15,10 +15,12 @@ from vision.conducting.cycles import ACROSS, STEPS, Cycles
 from vision.conducting.matching import WORST, Matcher
 from vision.conducting.trace import RATE_HZ, Floats, Indices, Trace
 
-_SHORTEST_BEAT_S, _LONGEST_BAR_S = 0.19, 24.0
+_SHORTEST_BEAT_S, _LONGEST_BAR_S = 0.215, 24.0
 _SPARE_TOPS, _MOST_UNSEEN = 3, 0.4
 _LEAST_HEIGHT = 8.0
 """Times the noise."""
+_SLOW_BEAT_S, _DRAWN_OUT = 2.1, 0.2
+"""Slower beats than this cost that much: they are possible, with a fermata, but more beats are likelier."""
 _BLOCK = 4096
 _NEW_RUN, _NEW_METRE, _UNLIKE, _UNEVEN = 0.6, 0.15, 0.25, 0.5
 """What a bar costs besides its match: for following no other, for another metre than the last, and for each
@@ -81,8 +83,9 @@ def _matched(trace: Trace, matcher: Matcher, firsts: Indices, lasts: Indices) ->
     cycles = Cycles.of(trace.points, firsts, lasts)
     found = matcher.match(cycles, trace.counts(firsts, lasts))
     beats = np.where(matcher.counted, matcher.beats, 1)[found.views]
-    possible = (lasts - firsts)[found.cycles] > beats * _SHORTEST_BEAT_S * RATE_HZ
-    rows, views, costs = found.cycles[possible], found.views[possible], found.costs[possible]
+    beat_s = (lasts - firsts)[found.cycles] / beats / RATE_HZ
+    possible, costs = beat_s > _SHORTEST_BEAT_S, found.costs + _DRAWN_OUT * (beat_s > _SLOW_BEAT_S)
+    rows, views, costs = found.cycles[possible], found.views[possible], costs[possible]
     places = np.ascontiguousarray(cycles.shapes[rows, ::2, ::ACROSS])
     return firsts[rows], lasts[rows], views, costs, places, cycles.moving[rows], cycles.sizes[rows]
 

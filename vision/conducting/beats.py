@@ -1,4 +1,4 @@
-"""From a chain of bars to stretches of numbered beats, keeping only what is convincingly conducting."""
+"""Where the beats of matched bars fall, and those of the broken bars round them."""
 
 from dataclasses import dataclass, replace
 
@@ -9,18 +9,12 @@ from vision.conducting.bars import Chain
 from vision.conducting.cycles import STEPS
 from vision.conducting.landing import DOWN, landings
 from vision.conducting.matching import Matcher
-from vision.conducting.trace import RATE_HZ, Floats, Indices, Trace
-
-CONVINCING = 2.5
-"""The evidence that a stretch needs. A beat that is on time and in its place gives about 1."""
+from vision.conducting.trace import Floats, Indices, Trace
 
 _HEIGHT = 3.3
 """A pattern's height over its spread."""
-_OFF_TIME, _OFF_PLACE, _FAIR_COST = 0.22, 0.5, 0.4
-"""At these a beat is no evidence either way: shares of a beat and of the height, and a bar's cost."""
 GUESSED = 0.5
 """The cost of a beat that is in no matched bar."""
-_SLOWEST_S = 2.2
 
 
 @dataclass(frozen=True)
@@ -48,53 +42,6 @@ class Stretch:
     def rows(self, rows: NDArray | slice) -> "Stretch":
         names = ("steps", "numbers", "views", "costs", "heights", "marked")
         return replace(self, **{name: getattr(self, name)[rows] for name in names})
-
-
-def stretches(trace: Trace, chain: Chain, matcher: Matcher) -> list[Stretch]:
-    """In order of time."""
-    runs = [
-        part
-        for run in chain.runs()
-        for part in np.split(run, np.flatnonzero(np.diff(matcher.counted[chain.views[run]])) + 1)
-        if matcher.counted[chain.views[part[0]]]
-    ]
-    found = [_judged(beats_of(trace, chain, _trimmed(run, chain, matcher), matcher), matcher) for run in runs]
-    taken = np.zeros(len(trace.points), bool)
-    kept = []
-    # The surest stretch has the first claim on the beats round it.
-    for stretch in sorted(found, key=lambda each: -each.evidence):
-        free = ~taken[stretch.steps.astype(int)]
-        if not free.all():
-            parts = np.split(np.arange(len(free)), np.flatnonzero(np.diff(free)) + 1)
-            longest = max(parts, key=lambda part: free[part].sum())
-            if free[longest].sum() < 2 * matcher.beats[stretch.views].max():
-                continue
-            stretch = stretch.rows(longest)
-        if stretch.evidence < -1.5:
-            continue
-        stretch = _judged(_extended(_extended(stretch, matcher, taken, 1), matcher, taken, -1), matcher)
-        if stretch.evidence >= CONVINCING:
-            kept.append(stretch)
-            first, last = stretch.steps[:2] @ [1.5, -0.5], stretch.steps[-2:] @ [-0.5, 1.5]
-            reach = _SLOWEST_S * RATE_HZ / 2
-            taken[
-                int(max(first, stretch.steps[0] - reach, 0)) : int(min(last, stretch.steps[-1] + reach)) + 1
-            ] = True
-    return sorted(kept, key=lambda each: each.steps[0])
-
-
-def _trimmed(run: NDArray, chain: Chain, matcher: Matcher) -> NDArray:
-    """A lone bar of another metre at either end is the hand getting ready, or part of a bar."""
-    names = matcher.names[chain.views[run]]
-    if len(run) < 2:
-        return run
-    odd = names[[0, -1]] != names[[1, -2]]
-    worse = (
-        chain.costs[run[[0, -1]]] + 0.05 * matcher.beats[chain.views[run[[1, -2]]]]
-        > chain.costs[run[[1, -2]]] + 0.05 * matcher.beats[chain.views[run[[0, -1]]]]
-    )
-    first, last = odd & worse
-    return run[int(first) : len(run) - int(last)] if len(run) > first + last else run
 
 
 def beats_of(trace: Trace, chain: Chain, run: NDArray, matcher: Matcher) -> Stretch:
@@ -146,7 +93,7 @@ def _directions(stretch: Stretch, matcher: Matcher) -> Floats:
     )
 
 
-def _extended(stretch: Stretch, matcher: Matcher, taken: NDArray, way: int) -> Stretch:
+def extended(stretch: Stretch, matcher: Matcher, taken: NDArray, way: int) -> Stretch:
     """With the beats of broken or ill-drawn bars at one end, for as long as they come on time."""
     trace, edge = stretch.trace, -1 if way > 0 else 0
     count = int(matcher.beats[stretch.views[edge]])
@@ -154,7 +101,7 @@ def _extended(stretch: Stretch, matcher: Matcher, taken: NDArray, way: int) -> S
     near = stretch.steps[-2 * count :] if way > 0 else stretch.steps[: 2 * count]
     pace, directions = float(np.median(np.diff(near))), _directions(bar, matcher)
     reaches = np.array([-1, -0.4, 0.4, 1]) * pace
-    usual = landings(trace.points, directions, bar.steps[:, None] + reaches)[1]
+    _, usual, rebounds = landings(trace.points, directions, bar.steps[:, None] + reaches)
     steps = [float(stretch.steps[edge])]
     while len(steps) <= 2 * count:
         like, due = (edge + way * len(steps)) % count, steps[-1] + way * pace
@@ -164,7 +111,11 @@ def _extended(stretch: Stretch, matcher: Matcher, taken: NDArray, way: int) -> S
         # A recording may begin on a beat, with no stroke to it.
         stroke = goes if due < 0.4 * pace and step < 3 else came
         turned = goes > 0.03 * came or step < min(due + 0.25 * pace, len(taken) - 4)
-        fits = 0.2 * usual[like] < stroke < 3 * bar.heights[0] and abs(step - due) < 0.36 * pace
+        turned &= way > 0 or goes > 0.2 * rebounds[like]
+        fits = (
+            max(0.2 * usual[like], 2 * trace.noise) < stroke < 3 * bar.heights[0]
+            and abs(step - due) < 0.36 * pace
+        )
         if not (fits and turned and directions[like].any()) or taken[int(step)] or trace.unseen[int(step)]:
             break
         steps.append(float(step))
@@ -174,17 +125,3 @@ def _extended(stretch: Stretch, matcher: Matcher, taken: NDArray, way: int) -> S
     grown.steps[new], grown.costs[new], grown.marked[new] = steps[1:][::way], GUESSED, True
     grown.numbers[new] = (stretch.numbers[edge] - 1 + way * np.arange(1, added + 1)[::way]) % count + 1
     return grown
-
-
-def _judged(stretch: Stretch, matcher: Matcher) -> Stretch:
-    """Any movement looks like a bar now and then. Conducting keeps time, and comes back to the same places."""
-    gaps_s, counts = np.diff(stretch.times_s), matcher.beats[stretch.views]
-    leeway = _OFF_TIME + stretch.trace.step_s / gaps_s[1:].clip(0.2)
-    timing = (1 - (np.diff(np.log(gaps_s + 1e-6)) / leeway) ** 2).clip(-1)
-    timing[np.maximum(gaps_s[1:], gaps_s[:-1]) > _SLOWEST_S] = -1
-    again = np.flatnonzero(np.arange(len(counts)) >= counts)
-    places = stretch.trace.at(stretch.steps)
-    moved = np.linalg.norm(places[again] - places[again - counts[again]], axis=1) / stretch.heights[again]
-    placing = (1 - (moved / _OFF_PLACE) ** 2).clip(-1)
-    fit = (_FAIR_COST - stretch.costs[stretch.costs != GUESSED]).sum()
-    return replace(stretch, evidence=float(0.6 * timing.sum() + 0.4 * placing.sum() + fit) * bool(len(again)))

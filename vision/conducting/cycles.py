@@ -20,10 +20,9 @@ UP, RISING, ACROSS, CROSSING = range(4)
 
 _WAITING, _MOVING = 0.05, 0.3
 """Shares of a cycle's usual speed, between which its clock goes from stopped to running."""
-_G1, _G2, _UPW = 4.0, 1.3, 0.85
 _NARROW = 0.35
 """A width under this share of the height is not enlarged, since it may be only a wobble."""
-_DIRECTION_WEIGHT, _ACROSS_WEIGHT = 0.65, 0.7
+_UP_WEIGHT, _ACROSS_WEIGHT, _DIRECTION_WEIGHT = 0.85, 0.7, 0.65
 
 
 @dataclass(frozen=True)
@@ -46,13 +45,13 @@ class Cycles:
         shapes, places = np.empty((len(firsts), STEPS, 4), np.float32), np.empty((len(firsts), STEPS))
         figures = np.empty((4, len(firsts)))
         ends = (np.ascontiguousarray(each, np.int64) for each in (firsts, lasts))
-        _describe(np.ascontiguousarray(points), *ends, _WAITING, _MOVING, shapes, places, figures)
+        _describe(np.ascontiguousarray(points), *ends, shapes, places, figures)
         # Which way the hand is going shows a small rebound as plainly as a large one.
-        for place, direction, gain in ((UP, RISING, _G1), (ACROSS, CROSSING, _G2)):
+        for place, direction, gain in ((UP, RISING, 4.0), (ACROSS, CROSSING, 1.3)):
             change = gain * np.gradient(shapes[:, :, place], axis=1)
             shapes[:, :, direction] = _DIRECTION_WEIGHT * change / np.sqrt(0.25 + change * change)
         shapes[:, :, ACROSS:] *= _ACROSS_WEIGHT
-        shapes[:, :, UP] *= _UPW
+        shapes[:, :, UP] *= _UP_WEIGHT
         return cls(shapes, places, *figures)
 
 
@@ -61,8 +60,6 @@ def _describe(
     points: Floats,
     firsts: Indices,
     lasts: Indices,
-    waiting: float,
-    moving: float,
     shapes: NDArray,
     places: Floats,
     figures: Floats,
@@ -81,7 +78,7 @@ def _describe(
         usual = squares / total
         clock[first] = 0
         for step in range(first + 1, last + 1):
-            rate = (speeds[step] / usual - waiting) / (moving - waiting)
+            rate = (speeds[step] / usual - _WAITING) / (_MOVING - _WAITING)
             clock[step] = clock[step - 1] + min(max(rate, 1e-6), 1.0)
         step = first + 1
         for index in range(STEPS):

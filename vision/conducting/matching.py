@@ -16,18 +16,19 @@ WORST = 0.75
 """A cycle that costs more is no bar. A cost is the mean squared distance a step, plus the penalties below."""
 
 _BAND = 5
-_SHORTLIST_MARGIN, _HOPELESS = 0.5, 1.5
-"""Only the nearest template of each kind, compared step for step, is worth warping."""
+_MARGIN, _HOPELESS = 0.4, 1.4
+"""Warping is tried on each kind's nearest template, step for step, if that is near enough the best."""
 _EDGE_ON = 0.3
 """For going by height alone, as the paper does, which is all that a flat picture from the side shows."""
 _TAUGHT, _LOOKALIKE = -0.03, 0.08
 _SPARE, _LACKING = 0.15, 0.1
+"""For a bounce or stroke too many, and for a third of the bar's beats not shown."""
 _OPEN, _TOO_WIDE = 0.025, 1.0
 
 
 @dataclass(frozen=True)
 class Matches:
-    """For some cycles, the best way of seeing the best template of each name that is near."""
+    """For some cycles, the best view of each name that is near."""
 
     cycles: Indices
     views: Indices
@@ -35,55 +36,52 @@ class Matches:
 
 
 class Matcher:
-    """Each template has three views: as drawn, mirrored, and edge on."""
+    """Each template has up to three views: as drawn, mirrored, and edge on. Arrays have a row for each."""
 
     def __init__(self, templates: Sequence[Template]) -> None:
         views = [(each, side) for each in templates for side in (1, -1, 0) if side or _shows_edge_on(each)]
         self.templates = [template for template, _ in views]
         self.sides = np.array([side for _, side in views])
         self.beats = np.array([each.beats for each in self.templates])
+        self.bounces = np.array([each.bounces for each in self.templates])
         self.counted = np.array([each.name != OTHER for each in self.templates])
         """False for the lookalikes."""
+        self.stirs = ~(self.counted | self.bounces)
+        self.up_and_down = ~self.bounces & (self.beats == 2)
+        """The plainest pattern, which any single bounce resembles."""
         self.names = np.unique([each.name for each in self.templates], return_inverse=True)[1]
         """A number for each name."""
         self._shapes = np.array([each.shape for each in self.templates])
         self._shapes[:, :, ACROSS:] *= self.sides[:, None, None]
-        self._penalties = _EDGE_ON * (self.sides == 0) + _TAUGHT * np.array(
-            [bool(t.bars) for t in self.templates]
-        )
-        self.bounces = np.array([each.bounces for each in self.templates])
-        kinds = self.names * 4 + self.bounces * 2 + (self.sides == 0)
-        self._kinds = [np.flatnonzero(kinds == kind) for kind in np.unique(kinds)]
-        self._penalties += _LOOKALIKE * ~self.counted
-        self._strictness = np.where(self.counted | self.bounces, 1, 3)
+        taught = np.array([each.bars > 0 for each in self.templates])
+        self._penalties = _EDGE_ON * (self.sides == 0) + _TAUGHT * taught + _LOOKALIKE * ~self.counted
         self._widest = np.array([0.8 + 1.8 * each.width for each in self.templates])
+        kinds = np.column_stack([self.names, self.beats, self.bounces, self.sides == 0, taught])
+        self._kinds = [np.flatnonzero((kinds == kind).all(axis=1)) for kind in np.unique(kinds, axis=0)]
 
     def match(self, cycles: Cycles, counts: Indices) -> Matches:
         """`counts` are those of `Trace`."""
-        shapes = cycles.shapes
-        flat, views = shapes.reshape(len(shapes), STEPS * 4), self._shapes.reshape(-1, STEPS * 4)
-        squares = np.einsum("csk,csk->ck", shapes, shapes)
-        own = squares[:, :ACROSS].sum(axis=1)[:, None] + squares[:, ACROSS:].sum(axis=1)[:, None] * (
-            self.sides != 0
-        )
-        penalties = self._penalties + _OPEN * cycles.openings[:, None] ** 2
-        penalties += _TOO_WIDE * np.maximum(cycles.widths[:, None] / self._widest - 1, 0)
-        penalties += self._miscounts(*counts[:, :, None])
-        rough = (own + (views**2).sum(axis=1) - 2 * flat @ views.T) / STEPS + penalties
-        nearest = np.column_stack([kind[rough[:, kind].argmin(axis=1)] for kind in self._kinds]).ravel()
-        rows = np.repeat(np.arange(len(shapes)), len(self._kinds))
-        limits = np.minimum(rough.min(axis=1) + _SHORTLIST_MARGIN, _HOPELESS)
-        worth = (rough[rows, nearest] < limits[rows]) & (penalties[rows, nearest] < WORST)
-        rows, nearest = rows[worth], nearest[worth]
-        costs = penalties[rows, nearest]
-        for view in np.unique(nearest).tolist():
-            these, template = self._pair(shapes[rows[nearest == view]], view)
-            distances = dtw.distances(these, [template], _BAND)[0][:, 0]
-            costs[nearest == view] += self._strictness[view] * distances**2 / STEPS
+        views, costs = self.by_kind(cycles, counts, _MARGIN)
+        rows, views, costs = np.nonzero(costs < WORST)[0], views[costs < WORST], costs[costs < WORST]
         order = np.argsort(costs, kind="stable")
-        order = order[costs[order] < WORST]
-        best = order[np.unique(rows[order] * len(views) + self.names[nearest[order]], return_index=True)[1]]
-        return Matches(rows[best], nearest[best], costs[best])
+        best = order[np.unique((rows * len(self.names) + self.names[views])[order], return_index=True)[1]]
+        return Matches(rows[best], views[best], costs[best])
+
+    def by_kind(self, cycles: Cycles, counts: Indices, margin: float = _HOPELESS) -> tuple[Indices, Floats]:
+        """The nearest view of each name and manner of stroke, and its cost: each of shape (cycles, kinds)."""
+        views, rough = self._nearest(cycles.shapes)
+        costs = self._penalties[views] + self._miscounts(views, *counts[:, :, None])
+        costs += _OPEN * (1 + 3 * self.up_and_down[views]) * cycles.openings[:, None] ** 2
+        costs += _TOO_WIDE * np.maximum(cycles.widths[:, None] / self._widest[views] - 1, 0)
+        rough += costs
+        worth = (rough < np.minimum(rough.min(axis=1, keepdims=True) + margin, _HOPELESS)) & (costs < WORST)
+        for view in np.unique(views[worth]).tolist():
+            rows, kinds = np.nonzero(worth & (views == view))
+            these, template = self._pair(cycles.shapes[rows], view)
+            distances = dtw.distances(list(these.astype(float)), [template], _BAND)[0][:, 0]
+            # Everything is a little like a circle, so only what is very like one counts as stirring.
+            costs[rows, kinds] += (3 if self.stirs[view] else 1) * distances**2 / STEPS
+        return views, np.where(worth, costs, WORST).clip(max=WORST)
 
     def beat_steps(self, shape: NDArray[np.float32], view: int) -> Floats:
         """Where in a cycle's shape the warping puts the template's beats."""
@@ -91,14 +89,23 @@ class Matcher:
         steps = np.bincount(path[:, 1], path[:, 0]) / np.bincount(path[:, 1])
         return np.interp(self.templates[view].beat_steps, np.arange(STEPS), steps)
 
-    def _miscounts(self, bounces: Indices, plain: Indices, strokes: Indices) -> Floats:
-        """Warping can hide a whole beat, so the beats are counted as well."""
-        spare = np.where(
-            self.bounces, plain - self.beats, np.maximum(strokes - self.beats, plain - self.beats // 2)
+    def _nearest(self, shapes: NDArray[np.float32]) -> tuple[Indices, Floats]:
+        """Each cycle's nearest view of each kind, without warping, and its mean squared distance."""
+        flat, views = shapes.reshape(len(shapes), STEPS * 4), self._shapes.reshape(-1, STEPS * 4)
+        apart = (views**2).sum(axis=1) - 2 * flat @ views.T
+        nearest = np.column_stack([kind[apart[:, kind].argmin(axis=1)] for kind in self._kinds])
+        whole, height = (
+            np.einsum("csk,csk->c", part, part)[:, None] for part in (shapes, shapes[..., :ACROSS])
         )
-        lacking = self.beats - np.where(self.bounces, bounces, strokes)
-        wrong = _SPARE * np.clip(spare, 0, 2) + _LACKING * np.clip(lacking, 0, 2)
-        return np.where(self.counted | self.bounces, wrong, 0)
+        own = np.where(self.sides[nearest], whole, height)
+        return nearest, (np.take_along_axis(apart, nearest, axis=1) + own).astype(float) / STEPS
+
+    def _miscounts(self, views: Indices, bounces: Indices, plain: Indices, strokes: Indices) -> Floats:
+        """Warping can hide a whole beat, so the beats are counted as well."""
+        beats, bouncing = self.beats[views], self.bounces[views]
+        spare = np.where(bouncing, plain - beats, np.maximum(strokes - beats, plain - beats // 2))
+        lacking = 3 - 3 * np.where(bouncing, (bounces + plain) / 2, strokes) / beats
+        return (_SPARE * spare.clip(0, 2) + _LACKING * lacking.clip(0, 2)) * ~self.stirs[views]
 
     def _pair(self, shapes: NDArray[np.float32], view: int) -> tuple[NDArray, NDArray]:
         columns = None if self.sides[view] else ACROSS

@@ -57,7 +57,7 @@ def pulses(trace: Trace, taken: NDArray[np.bool_]) -> list[Stretch]:
 
 def bounces_in_one(trace: Trace, lows: Floats) -> bool:
     """Straight down and up is two beats, unless the hand bounces and so marks only the bottom."""
-    return len(lows) > 2 and low_share(trace, lows) < _BOUNCING and _top_moves(trace, lows)
+    return len(lows) > 1 and low_share(trace, lows) < _BOUNCING and _top_moves(trace, lows)
 
 
 def low_share(trace: Trace, lows: Floats) -> float:

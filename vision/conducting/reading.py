@@ -5,15 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from vision.conducting.bars import cut
-from vision.conducting.beats import Stretch, stretches
+from vision.conducting.beats import Stretch
 from vision.conducting.folding import unfolded
+from vision.conducting.judging import stretches
 from vision.conducting.matching import Matcher
 from vision.conducting.pulse import bounces_in_one, pulses
 from vision.conducting.trace import SPARSE_S, Floats, Trace
 
 _BEYOND_CHANCE, _MOST_OF_IT = 9.0, 0.55
 """Some stretch of a take must have this much evidence, or else be this share of all its movement."""
-_LEAST_SAMPLES_A_BEAT = 2.5
+_WORTH_KEEPING, _LEAST_SAMPLES_A_BEAT = 3.0, 2.5
 
 
 def stretches_in(trace: Trace, matcher: Matcher) -> list[Stretch]:
@@ -22,7 +23,7 @@ def stretches_in(trace: Trace, matcher: Matcher) -> list[Stretch]:
     found = [each for each in stretches(trace, chain, matcher) if not _in_one(each, matcher)]
     if trace.step_s > SPARSE_S:
         return found
-    stirred = ~(matcher.counted | matcher.bounces)[chain.views] & (chain.costs < 0.35)
+    stirred = matcher.stirs[chain.views] & (chain.costs < 0.35)
     taken = np.zeros(len(trace.points), bool)
     for first, last in zip(chain.firsts[stirred], chain.lasts[stirred], strict=True):
         taken[first:last] = True
@@ -39,6 +40,7 @@ def read(times_s: Floats, points: Floats, matcher: Matcher, least_height: float 
     if trace.step_s > SPARSE_S:
         found = _with_folded(found, times_s, points, matcher)
     found = [each for each in found if np.median(each.heights) > least_height]
+    found = [each for each in found if each.evidence > _WORTH_KEEPING or _share(each) > _MOST_OF_IT]
     return (
         found if any(each.evidence >= _BEYOND_CHANCE or _share(each) > _MOST_OF_IT for each in found) else []
     )
@@ -49,7 +51,7 @@ def _with_folded(direct: list[Stretch], times_s: Floats, points: Floats, matcher
     found = []
     for even_s, drawn in unfolded(times_s, points):
         if trace := Trace.of(even_s, drawn):
-            found += [replace(each, folded=True) for each in stretches(trace, cut(trace, matcher), matcher)]
+            found += [_evened(each) for each in stretches(trace, cut(trace, matcher), matcher)]
     edges_s = np.sort(
         [each.times_s[end] + margin for each in found for end, margin in ((0, -0.2), (-1, 0.2))]
     )
@@ -64,8 +66,21 @@ def _with_folded(direct: list[Stretch], times_s: Floats, points: Floats, matcher
     return sorted(found, key=lambda each: each.times_s[0])
 
 
+def _evened(stretch: Stretch) -> Stretch:
+    """Where the samples happen to lie bends an averaged bar, so its beats are spaced evenly again."""
+    rows, downbeats = np.arange(len(stretch.steps)), np.flatnonzero(stretch.numbers == 1)
+    if len(downbeats) < 2:
+        return replace(stretch, folded=True)
+    even = rows * np.ptp(stretch.steps[downbeats]) / np.ptp(downbeats)
+    steps = even + np.interp(rows, downbeats, (stretch.steps - even)[downbeats])
+    steps += np.mean(stretch.steps - steps)
+    return replace(stretch, steps=steps, folded=True).rows(
+        (steps >= 0) & (steps < len(stretch.trace.points) - 1)
+    )
+
+
 def _in_one(stretch: Stretch, matcher: Matcher) -> bool:
-    up_and_down = ~matcher.bounces[stretch.views] & (matcher.beats[stretch.views] == 2)
+    up_and_down = matcher.up_and_down[stretch.views]
     dense = stretch.trace.step_s < SPARSE_S
     return (
         dense

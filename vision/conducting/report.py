@@ -52,7 +52,7 @@ def report(
     series: dict[str, Any] = {"time_s": times_s, **dict(zip("xyz", points.T, strict=True))}
     series["state"] = np.where(visible, "idle", "unseen").astype(object)
     for name in ("bar", "beat", "metre", "tempo_bpm", "target_bpm"):
-        series[name] = np.full(len(times_s), None if name == "metre" else np.nan)
+        series[name] = np.full(len(times_s), None if name == "metre" else np.nan, object)
     spans, warnings = [], [_FOLDED] * any(each.folded for each in stretches)
     if visible.any() and visible.mean() < 0.8:
         warnings.append(f"The conducting hand was not seen in {1 - visible.mean():.0%} of the frames.")
@@ -154,4 +154,4 @@ def _fill(
         "target_bpm": plan.tempo_bpm(places).round(2) if plan else places * np.nan,
     }
     for name, column in columns.items():
-        series[name][rows] = column.astype(series[name].dtype)[beats[rows]]
+        series[name][rows] = column.astype(object)[beats[rows]]

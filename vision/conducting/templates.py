@@ -74,12 +74,12 @@ def built_in() -> tuple[Template, ...]:
 
 
 def _manners(drawing: Drawing) -> list[Drawing]:
-    """As drawn, with half the rebound, and with rebounds that come near the upbeat's height, or reach it."""
+    """As drawn, with little rebound, and with rebounds that come near the upbeat's height, or reach it."""
     if not drawing.crests:
         return [drawing]
     beats, crests = np.array(drawing.beats), np.array(drawing.crests)
     floors, manners = np.maximum(beats[:-1, 1], beats[1:, 1]), [drawing]
-    for heights in ((crests[:-1, 1] + floors) / 2, np.maximum(crests[:-1, 1], 0.7), 0.9 + 0 * floors):
+    for heights in (0.4 * crests[:-1, 1] + 0.6 * floors, np.maximum(crests[:-1, 1], 0.7), 0.9 + 0 * floors):
         raised = np.column_stack([crests[:, 0], np.append(heights, 1)])
         manners.append(replace(drawing, crests=tuple(map(tuple, raised))))
     return manners

@@ -10,11 +10,12 @@ from scipy.ndimage import median_filter
 from vision.conducting.beats import Stretch
 from vision.conducting.matching import Matcher
 from vision.conducting.patterns import OTHER
+from vision.conducting.templates import MOST_BEATS
 from vision.conducting.trace import Floats, Indices
 
 _HELD, _LONGEST_HOLD_S = 1.6, 6.0
 """A beat that lasts this many times as long as its neighbours is a fermata; a longer wait ends the bar."""
-_SAME_TEMPO = 0.08
+_HABIT, _SAME_TEMPO = 1.4, 0.08
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,12 @@ class Timeline:
             times_s, known = stretch.times_s, stretch.numbers > 0
             gaps_s = np.diff(times_s)
             usual_s = median_filter(gaps_s, 5, mode="mirror")
-            lasts_s = np.append(np.where(gaps_s > _HELD * usual_s, np.nan, gaps_s), np.nan)
+            # A beat that is long in every bar is a habit, and counts towards the tempo.
+            rows, apart = np.arange(len(gaps_s)), matcher.beats[stretch.views[:-1]] * known[:-1]
+            around_s = np.append(gaps_s, np.full(MOST_BEATS, np.inf))
+            habit_s = np.minimum(around_s[rows - apart], around_s[rows + apart])
+            held = (gaps_s > _HELD * usual_s) & ((gaps_s > _HABIT * habit_s) | (apart == 0))
+            lasts_s = np.append(np.where(held, np.nan, gaps_s), np.nan)
             ends_s = times_s + np.append(np.where(gaps_s > _LONGEST_HOLD_S, usual_s, gaps_s), usual_s[-1])
             if index + 1 < len(stretches):
                 ends_s[-1] = np.clip(stretches[index + 1].times_s[0], times_s[-1], ends_s[-1])

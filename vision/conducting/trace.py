@@ -44,8 +44,9 @@ class Trace:
         steps_s = np.diff(times_s)
         step_s, noise = float(np.median(steps_s)), 0.0
         if step_s < SPARSE_S:
-            # Fourth differences leave little of a smooth movement; 5.64 is their median for unit noise.
-            noises = np.median(abs(np.diff(points, 4, axis=0)), axis=0) / 5.64
+            # Fourth differences leave little of a smooth movement; 2.67 is their lower quartile for unit
+            # noise. The median would take in the bounces of a fast beat.
+            noises = np.percentile(abs(np.diff(points, 4, axis=0)), 25, axis=0) / 2.67
             points, noise = _without_spikes(points, noises), float(noises[1])
         clock_s = np.append(0, np.cumsum(np.minimum(steps_s, _LONGEST_GAP_S)))
         grid_s = np.arange(int(clock_s[-1] * RATE_HZ) + 1) / RATE_HZ

@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from vision.errors import InputError
@@ -147,7 +147,9 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Value
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(_cell, header))
-        writer.writerows(map(_cell, row) for row in rows)
+        # Most columns of a long series repeat the row before.
+        cell = lru_cache(1024)(_cell)
+        writer.writerows(map(cell, row) for row in rows)
 
 
 def _cell(value: Value) -> str:

@@ -17,6 +17,7 @@ from vision.conducting.timeline import Timeline
 from vision.conducting.trace import RATE_HZ, Floats, Trace, seen
 
 MEMORY_S = 24.0
+_CLEAR = 3.0
 _LEAST_MEMORY_S, _LOOK_EVERY_S, _LOST_S, _STILL_S = 6.0, 0.3, 0.5, 0.6
 
 
@@ -29,7 +30,6 @@ class Known:
     count: int
     """Of the beats in a bar; 0 if there is no pattern."""
     beat_s: float
-    downbeat_s: float
     bar: int
     """Of that downbeat, from 0."""
     since: int
@@ -45,10 +45,16 @@ class Follower:
         self._ictus, self._expected = Ictus(), Expectation()
         self._looked_s = self._moved_s = -math.inf
         self._stood = np.zeros(3)
+        self._bars: list[tuple[float, int]] = []
+        """When each bar began, and how many beats it has."""
         self.beats_s: list[float] = []
         self.known: Known | None = None
         self.floor, self.height = np.zeros(3), 0.0
         """Where the downbeat lands, and how tall the pattern is, or the best guess so far."""
+
+    def recall(self, times_s: Floats, points: Floats) -> None:
+        """Take in samples that are too old to be followed one by one."""
+        self._rows.extend(map(tuple, np.column_stack(seen(times_s, points)).tolist()))
 
     def add(self, time_s: float, point: Floats) -> bool:
         """Whether a beat fell."""
@@ -57,8 +63,7 @@ class Follower:
         self._rows.append((time_s, *point.tolist()))
         while self._rows[0][0] < time_s - MEMORY_S:
             self._rows.popleft()
-        flat = point * [1, 1, 0] if np.isnan(point[2]) else point
-        flat = np.nan_to_num(flat)
+        flat = np.nan_to_num(point)
         if math.dist(flat[:2], self._stood[:2]) > max(0.08 * self.height, 7 * self._expected.noise):
             self._stood, self._moved_s = flat, time_s
         if (beat_s := self._ictus.update(time_s, flat, self._expected)) is not None:
@@ -112,7 +117,15 @@ class Follower:
         height = float(np.ptp(recent[:, 1]))
         if height > self._least_height and time_s - self._moved_s < 2 * _STILL_S:
             found = stretches_in(trace, self._matcher)
-            if found and np.median(found[-1].heights) > self._least_height:
+            # A pattern that is being followed gives way only to a clear reading of another.
+            following = self._is_conducting(time_s) and known and known.count
+            found = [
+                each
+                for each in found
+                if np.median(each.heights) > self._least_height
+                and not (following and self._contradicts(each))
+            ]
+            if found:
                 self._learn(found[-1])
         known = self.known if self._is_conducting(time_s) else None
         if not known and (not self.known or time_s - self.known.end_s > _LEAST_MEMORY_S):
@@ -127,34 +140,48 @@ class Follower:
                 coming = (known.since + self._unexplained(known) + 1) % count
                 self._expected = replace(self._expected, marked=stretch.marked[coming - known.since - 1])
 
+    def _contradicts(self, stretch: Stretch) -> bool:
+        same = self.known and self._matcher.templates[stretch.views[-1]].name == self.known.metre
+        return not stretch.numbers.any() or not (same or stretch.evidence > _CLEAR)
+
     def _learn(self, stretch: Stretch) -> None:
         times_s, before = stretch.times_s, self.known
         if before and times_s[-1] < before.end_s - 0.5 * before.beat_s:
             return
         beat_s = 60 / Timeline.of([stretch], self._matcher).local_bpm()[-1]
-        downbeats = np.flatnonzero(stretch.numbers == 1)
-        matched = downbeats[stretch.costs[downbeats] != GUESSED]
         if math.isnan(beat_s):
             return
+        matched = np.flatnonzero((stretch.numbers == 1) & (stretch.costs != GUESSED))
         if not len(matched):
-            bar, downbeat_s = (before.bar, before.downbeat_s) if before else (-1, -math.inf)
-            self.known = Known(stretch, OTHER, 0, beat_s, downbeat_s, bar, 0, times_s[-1])
+            self.known = Known(stretch, OTHER, 0, beat_s, len(self._bars) - 1, 0, times_s[-1])
             return
-        last = matched[-1]
-        template, downbeats_s = (
-            self._matcher.templates[stretch.views[last]],
-            times_s[downbeats[downbeats <= last]],
-        )
-        bar = len(downbeats_s) - 1
-        # A bar or two that led nowhere was a false start, and the piece begins again.
-        if before and before.bar >= 0 and (before.bar > 1 or times_s[0] < before.end_s + 2 * beat_s):
-            bar = before.bar + int((downbeats_s > before.downbeat_s + 0.5 * beat_s).sum())
-            missed = bisect(self.beats_s, downbeats_s[0]) - bisect(self.beats_s, before.downbeat_s)
-            bar += max(round(missed / (before.count or template.beats)) - 1, 0)
-        since = len(times_s) - 1 - int(last)
+        last = int(matched[-1])
+        self._count_bars(stretch.rows(slice(last + 1)), beat_s)
+        template, since = self._matcher.templates[stretch.views[last]], len(times_s) - 1 - last
         self.known = Known(
-            stretch, template.name, template.beats, beat_s, times_s[last], bar, since, times_s[-1]
+            stretch, template.name, template.beats, beat_s, len(self._bars) - 1, since, times_s[-1]
         )
         first, end = stretch.steps[[max(last - 1, 0), -1]].astype(int)
         self.floor = stretch.trace.at(stretch.steps[matched[-2:]]).mean(axis=0)
         self.height = float(np.ptp(stretch.trace.points[first : end + 1, 1]))
+
+    def _count_bars(self, stretch: Stretch, beat_s: float) -> None:
+        """The latest reading of the last two bars stands, or of them all while it reaches back to the first."""
+        downbeats, bars = stretch.rows(stretch.numbers == 1), self._bars
+        new = list(
+            zip(downbeats.times_s.tolist(), self._matcher.beats[downbeats.views].tolist(), strict=True)
+        )
+        # A bar or two that led nowhere was a false start.
+        false_start = 0 < len(bars) <= 2 and new[0][0] > bars[-1][0] + 2.5 * bars[-1][1] * beat_s
+        if not bars or false_start or stretch.times_s[0] < bars[0][0] + 0.5 * beat_s:
+            bars.clear()
+        else:
+            known_until_s = min(bars[-1][0], new[-2:][0][0]) - 0.5 * beat_s
+            new = [each for each in new if each[0] > known_until_s]
+            del bars[bisect(bars, (new[0][0] - 0.5 * beat_s, 0)) :]
+        if bars:
+            (then_s, count), now_s = bars[-1], new[0][0]
+            beats = bisect(self.beats_s, now_s + beat_s / 2) - bisect(self.beats_s, then_s + beat_s / 2)
+            missed = int(min(beats, (now_s - then_s) / beat_s) / count + 0.4) - 1
+            bars += [(then_s + (now_s - then_s) * (n + 1) / (missed + 1), count) for n in range(missed)]
+        bars += new

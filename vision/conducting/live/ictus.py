@@ -48,8 +48,6 @@ class Ictus:
             self._recent.popleft()
         then_s, then = self._recent[0]
         if expected.bounces:
-            if point[1] > self._from[1]:
-                self._begin(point)
             gone, speed = self._from[1] - point[1], (then[1] - point[1]) / (time_s - then_s)
         else:
             gone = math.dist(point, self._from)
@@ -64,6 +62,8 @@ class Ictus:
         ):
             beat_s = self._last_s + expected.beat_s
         else:
+            if expected.bounces and gone < 0:
+                self._begin(point)
             return None
         self._begin(point)
         self._last_s = beat_s

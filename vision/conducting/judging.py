@@ -1,0 +1,115 @@
+"""From a chain of bars to stretches of beats, keeping only what is convincingly conducting."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.conducting.bars import Chain
+from vision.conducting.beats import GUESSED, Stretch, beats_of, extended
+from vision.conducting.cycles import Cycles
+from vision.conducting.matching import Matcher
+from vision.conducting.trace import RATE_HZ, Trace
+
+_CONVINCING = 1.7
+"""The evidence that a stretch needs. A beat that is on time and in its place gives about 1."""
+_OFF_TIME, _OFF_PLACE, _FAIR_COST = 0.22, 0.5, 0.4
+"""At these a beat is no evidence either way: shares of a beat and of the height, and a bar's cost."""
+_SLOWEST_S, _KEEPS_TIME = 2.2, 0.5
+_EVEN, _TRIAL_BARS = 0.5, 12
+
+
+def stretches(trace: Trace, chain: Chain, matcher: Matcher) -> list[Stretch]:
+    """In order of time."""
+    found = [
+        _judged(_recounted(trace, chain, _trimmed(part, chain, matcher), matcher), matcher)
+        for run in chain.runs()
+        for part in np.split(run, np.flatnonzero(np.diff(matcher.counted[chain.views[run]])) + 1)
+        if matcher.counted[chain.views[part[0]]]
+    ]
+    taken, kept = np.zeros(len(trace.points), bool), []
+    # The surest stretch has the first claim on the beats round it.
+    for stretch in sorted(found, key=lambda each: -each.evidence):
+        free = ~taken[stretch.steps.astype(int)]
+        if not free.all():
+            parts = np.split(np.arange(len(free)), np.flatnonzero(np.diff(free)) + 1)
+            longest = max(parts, key=lambda part: free[part].sum())
+            if free[longest].sum() < 2 * matcher.beats[stretch.views].max():
+                continue
+            stretch = stretch.rows(longest)
+        stretch = _judged(extended(extended(stretch, matcher, taken, 1), matcher, taken, -1), matcher)
+        if stretch.evidence >= _CONVINCING:
+            kept.append(stretch)
+            reach = min(np.median(np.diff(stretch.steps)), _SLOWEST_S * RATE_HZ) / 2
+            taken[int(max(stretch.steps[0] - reach, 0)) : int(stretch.steps[-1] + reach) + 1] = True
+    return sorted(kept, key=lambda each: each.steps[0])
+
+
+def _trimmed(run: NDArray, chain: Chain, matcher: Matcher) -> NDArray:
+    """A lone, doubtful bar of another metre at either end is the hand getting ready, or part of a bar."""
+    if len(run) < 2:
+        return run
+    ends, inner = run[[0, -1]], run[[1, -2]]
+    # The fewer its beats, the more easily a bar is matched by chance.
+    doubt, inner_doubt = (
+        chain.costs[each] - 0.05 * matcher.beats[chain.views[each]] for each in (ends, inner)
+    )
+    first, last = (matcher.names[chain.views[ends]] != matcher.names[chain.views[inner]]) & (
+        doubt > inner_doubt
+    )
+    return run[int(first) : len(run) - int(last)]
+
+
+def _recounted(trace: Trace, chain: Chain, run: NDArray, matcher: Matcher) -> Stretch:
+    """Equal bars whose beats are far from equal have been read with too few: some are too slight to show."""
+    stretch, trial = beats_of(trace, chain, run, matcher), run[:_TRIAL_BARS]
+    lengths = np.log(chain.lasts[trial] - chain.firsts[trial])
+    if len(run) < 2 or (best := _evenness(stretch)) > _EVEN or np.median(abs(np.diff(lengths))) > 0.15:
+        return stretch
+
+    def by_kind(bars: NDArray) -> list[Chain]:
+        firsts, lasts = chain.firsts[bars], chain.lasts[bars]
+        cycles = Cycles.of(trace.points, firsts, lasts)
+        views, costs = matcher.by_kind(cycles, trace.counts(firsts, lasts))
+        return [Chain(firsts, lasts, *each, cycles) for each in zip(views.T, costs.T, strict=True)]
+
+    best, winner = max(best + 0.3, _EVEN), None
+    for kind, other in enumerate(by_kind(trial)):
+        likely = (
+            other.costs.mean() < min(chain.costs[trial].mean() + 0.3, 0.55)
+            and matcher.counted[other.views[0]]
+        )
+        if likely and matcher.beats[other.views[0]] >= np.median(matcher.beats[chain.views[trial]]):
+            evenness = _evenness(beats_of(trace, other, trial - trial[0], matcher))
+            best, winner = (evenness, kind) if evenness > best else (best, winner)
+    if winner is None:
+        return stretch
+    recounted = beats_of(trace, by_kind(run)[winner], run - run[0], matcher)
+    return recounted if _evenness(recounted) > _EVEN else stretch
+
+
+def _evenness(stretch: Stretch) -> float:
+    """Up to 1. A beat that was only placed between others proves nothing."""
+    off = np.diff(np.log(np.diff(stretch.steps) + 1e-6)) / (0.35 + stretch.trace.step_s)
+    return float(((1 - off**2).clip(-1) * stretch.marked[1:-1]).mean())
+
+
+def _judged(stretch: Stretch, matcher: Matcher) -> Stretch:
+    """Any movement looks like a bar now and then. Conducting keeps time, and comes back to the same places."""
+    gaps_s, counts = np.diff(stretch.times_s), matcher.beats[stretch.views]
+    again = np.flatnonzero(np.arange(len(counts)) >= counts)
+    if not len(again):
+        return replace(stretch, evidence=0.0)
+    # A beat is on time if it is as long as the one before, or as itself a bar ago: few people's are all equal.
+    logs, later = np.log(gaps_s + 1e-6), again[again < len(gaps_s)]
+    off = 0.65 * abs(np.diff(logs, prepend=np.inf))
+    off[later] = np.minimum(off[later], abs(logs[later] - logs[later - counts[later]]))
+    leeway = _OFF_TIME + stretch.trace.step_s / gaps_s.clip(0.2)
+    timing = np.where(gaps_s > _SLOWEST_S, -1, 1 - (off / leeway) ** 2).clip(-1)[1:]
+    if timing.mean() < _KEEPS_TIME:
+        return replace(stretch, evidence=float(timing.mean() - 1))
+    places = stretch.trace.at(stretch.steps)
+    moved = np.linalg.norm(places[again] - places[again - counts[again]], axis=1) / stretch.heights[again]
+    placing = (1 - (moved * (1 + matcher.up_and_down[stretch.views[again]]) / _OFF_PLACE) ** 2).clip(-1)
+    fit = (_FAIR_COST - stretch.costs[stretch.costs != GUESSED]).sum()
+    return replace(stretch, evidence=float(0.6 * timing.sum() + 0.4 * placing.sum() + fit))
