@@ -79,6 +79,7 @@ class Environment:
         self.cache_bytes = self._count("CAMIT_CACHE_MB", 5000) * 10**6
         cores = os.cpu_count() or 1
         self.live_places = self._count("CAMIT_LIVE_PLACES", min(_PLACES_A_CORE * cores, _MOST_PLACES))
+        self.work_gives_way = self._text("CAMIT_WORK_GIVES_WAY") != "0"
         self.posture_model = self._path("CAMIT_POSTURE_MODEL")
         self.time_zone = self._time_zone()
         self._check_together()

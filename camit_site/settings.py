@@ -60,6 +60,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "frontend.middleware.UnstorableValues",
 ]
 ROOT_URLCONF = "camit_site.urls"
 ASGI_APPLICATION = "camit_site.asgi.application"
@@ -119,9 +120,15 @@ if REDIS_URL:
 BROKER_FILE = DATA_DIR / "queue.sqlite3"
 CELERY_BROKER_URL = _given.broker_url or f"sqla+sqlite:///{quote(str(BROKER_FILE))}"
 if _given.broker_url:
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": _REDIS_PREFIX}
-    # A busy worker leaves the next run to one that is free.
-    CELERY_WORKER_DISABLE_PREFETCH = True
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "global_keyprefix": _REDIS_PREFIX,
+        # No page waits for a Redis that is away: the sweeper sends the run again.
+        "max_retries": 0,
+        "socket_connect_timeout": 2,
+    }
+    # A busy worker leaves the next run to one that is free. It is the late acknowledgement that wakes
+    # a worker of threads to ask for more, which it would otherwise do only once a second.
+    CELERY_WORKER_DISABLE_PREFETCH = CELERY_TASK_ACKS_LATE = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # Those of sessions/queues.py. A worker that is started with no -Q serves them all.
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("quick", "short", "long")}

@@ -1,6 +1,9 @@
 from collections.abc import Callable
 
+from django.core.exceptions import BadRequest
+from django.db import DataError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.deprecation import MiddlewareMixin
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -21,6 +24,16 @@ def private_answers(get_response: Handler) -> Handler:
         response = get_response(request)
         response["Cache-Control"] = "private, no-store"
         response.headers.setdefault("Content-Security-Policy", _POLICY)
+        response["Cross-Origin-Resource-Policy"] = "same-origin"
+        response["Permissions-Policy"] = "camera=(self), microphone=(self), geolocation=()"
         return response
 
     return middleware
+
+
+class UnstorableValues(MiddlewareMixin):
+    """PostgreSQL refuses what SQLite lets by, such as a NUL in a text. That is the sender's fault."""
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> None:
+        if isinstance(exception, DataError):
+            raise BadRequest(exception) from exception

@@ -33,6 +33,8 @@ def pytest_configure(config):
         ):
             del os.environ[name]
     os.environ |= {"CAMIT_DATA_DIR": folder.name, "DJANGO_SETTINGS_MODULE": "camit_site.settings"}
+    # Beside other tests, a worker at low priority would hardly run at all.
+    os.environ["CAMIT_WORK_GIVES_WAY"] = "0"
     import camit_site.celery  # noqa: F401
 
     # For this process alone: the sites that tests start have databases of their own.

@@ -14,6 +14,8 @@ from multiprocessing.process import BaseProcess
 import django
 import psutil
 
+from camit_site.environment import Environment
+
 log = logging.getLogger(__name__)
 
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 1.0, 30.0
@@ -82,7 +84,7 @@ def _main(function: str, args: tuple[object, ...], background: bool) -> None:
     # Ctrl+C reaches every process in the terminal; the parent decides what ends.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    if background:
+    if background and Environment().work_gives_way:
         if sys.platform == "win32":
             psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
         else:

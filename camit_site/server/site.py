@@ -1,5 +1,6 @@
 """Starts the parts of `camit serve` and `camit web` in order, and stops them."""
 
+import gc
 import threading
 
 from django.conf import settings
@@ -54,7 +55,7 @@ def serve_pages(host: str, port: int) -> None:
 
     def on_listening(ports: list[int]) -> None:
         _greet(f"http://[{host}]:{ports[0]}" if ":" in host else f"http://{host}:{ports[0]}", [])
-        threading.Thread(target=warm_up, daemon=True).start()
+        threading.Thread(target=_warm_up, daemon=True).start()
 
     run_web(host, port, None, on_listening)
 
@@ -62,12 +63,18 @@ def serve_pages(host: str, port: int) -> None:
 def _start_children(supervisor: Supervisor, address: str, demo: bool) -> None:
     try:
         # The first start compiles the kernels. Children that wait for it load them from the cache.
-        warm_up()
+        _warm_up()
     finally:
         worker.start_workers(supervisor)
     if demo:
         supervisor.start(Child("camit_site.demo.studio:run_pianist", (address,), background=False))
         supervisor.start(Child("camit_site.demo.history:record_history"))
+
+
+def _warm_up() -> None:
+    warm_up()
+    # Or every full collection would walk all that the libraries hold, while every take stood still.
+    gc.freeze()
 
 
 def _greet(address: str, notes: list[str]) -> None:

@@ -1,12 +1,14 @@
 """Daphne, with limits on what requests and answers hold in memory, and an error that can be shown."""
 
 import asyncio
+import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import daphne.http_protocol
 from daphne.endpoints import build_endpoint_description_strings
-from daphne.server import Server
+from daphne.server import Server, twisted_loop
 from django.conf import settings
 from twisted.internet.endpoints import quoteStringArgument
 from twisted.python.failure import Failure
@@ -16,6 +18,8 @@ from camit_site.server import certificate
 from vision.errors import CamitError
 
 _TOO_LARGE = b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Length: 0\r\n\r\n"
+_MAX_UNREAD_BYTES = 8 * 2**20
+"""For one socket. A page's window keeps it far below this, unless the page answers what it has not read."""
 
 
 class _BoundedRequest(daphne.http_protocol.WebRequest):
@@ -67,6 +71,14 @@ class _Daphne(Server):
                 await protocol.producer.room.wait()
             elif protocol.producer:
                 protocol.unregisterProducer()
+        elif message["type"] == "websocket.send":
+            # A socket that is closing has yet to tell its consumer, whose next message would raise.
+            if protocol.state != protocol.STATE_OPEN:
+                return
+            # Twisted has no public measure of what waits to be written.
+            wire = getattr(protocol.transport, "transport", protocol.transport)
+            if len(wire.dataBuffer) + wire._tempDataLen > _MAX_UNREAD_BYTES:
+                return protocol.dropConnection(abort=True)
         await super().handle_reply(protocol, message)
 
     def listen_error(self, failure: Failure) -> None:
@@ -91,6 +103,10 @@ def run_web(host: str, port: int, https_port: int | None, on_listening: Callable
         ping_timeout=15,
         request_buffer_size=256 * 1024,
     )
+    # With the default of four more than the cores, a few calls that wait for a lock would hold up every take.
+    twisted_loop.set_default_executor(ThreadPoolExecutor(2 * settings.LIVE_PLACES + 16))
+    # A frame lets go of the interpreter at each kernel. By default, a page would then keep it for 5 ms.
+    sys.setswitchinterval(0.0005)
     server.run()
     if server.failure:
         raise CamitError(f"{server.failure.getErrorMessage()} Choose another with --host or --port.")

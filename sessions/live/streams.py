@@ -89,7 +89,7 @@ class Stream(ABC):
             self._colour_s = frame.time_s
             return colour
         # The encoder rations colour; between its pictures the page holds the last one.
-        return b"" if frame.time_s - self._colour_s < _HOLD_COLOUR_S else jpeg(picture(frame))
+        return b"" if frame.time_s - self._colour_s < _HOLD_COLOUR_S else jpeg(picture(frame), kept=False)
 
 
 class Preview(Stream):

@@ -60,6 +60,7 @@ def write_png(path: Path, pixels: NDArray[np.uint8] | NDArray[np.uint16]) -> Non
     path.write_bytes(cv2.imencode(".png", pixels)[1].tobytes())
 
 
-def jpeg(rgb: NDArray[np.uint8], quality: int = 75) -> bytes:
-    options = [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_OPTIMIZE, 1]
+def jpeg(rgb: NDArray[np.uint8], quality: int = 75, *, kept: bool = True) -> bytes:
+    """A picture that is only shown is not `kept`: it takes half the time, and a tenth more bytes."""
+    options = [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_OPTIMIZE, int(kept)]
     return cv2.imencode(".jpg", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), options)[1].tobytes()
