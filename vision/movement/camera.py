@@ -75,7 +75,7 @@ class CameraWatch:
         gain = self._gain if self.moving else blocks.gain
         self.gain, self._gain = gain / self._gain, gain
         far = moved and _reach_px(moved, picture) > 4 * picture.thumbnail_pixel.real
-        if far or not (rests or self.moving) or time_s - self._anchor_s > _ANCHOR_LIFE_S:
+        if far or (moved is None and not rests) or time_s - self._anchor_s > _ANCHOR_LIFE_S:
             self._anchor_at(time_s, picture)
         return known
 
@@ -118,15 +118,17 @@ class CameraWatch:
         moved = _least_squares(old[close] @ [1, 1j], new[close] @ [1, 1j])
         if not 0.7 < moved.zoom < 1.4:
             return None
-        stayed = np.linalg.norm(new - old, axis=1) < _AT_REST_PX * unit_px
-        if stayed.sum() > 0.5 * agree.sum() or _reach_px(moved, picture) < _AT_REST_PX * unit_px:
+        reach_px = _reach_px(moved, picture)
+        # A performer close to the lens can outvote the background, but a camera that moves leaves nothing still.
+        stayed = np.linalg.norm(new - old, axis=1) < reach_px / 4
+        if stayed.sum() > 0.3 * agree.sum() or reach_px < _AT_REST_PX * unit_px:
             return View()
         return moved
 
 
 def _all_over(places: NDArray, blocks: Blocks) -> bool:
     """Whether these blocks are too many and too widely spread to be one performer, or a row of them."""
-    if len(places) < max(_LEAST_POINTS, 0.1 * blocks.states.size):
+    if len(places) < max(_LEAST_POINTS, 0.15 * blocks.states.size):
         return False
     # Blocks spread evenly over the picture would give 0.29.
     spread = places.std(axis=0) / blocks.states.shape[::-1]

@@ -62,6 +62,7 @@ class Timeline:
         # Something that appears in a scene where nothing else ever moves is an event, not a cut.
         sudden = (changes > 4 * np.maximum(before, after)) & (np.maximum(before, after) > 0.01 * changes)
         sudden &= (self.changed_shares[shown] > 0.03) & (self.events[shown] == Event.NONE)
+        sudden[:_JUMP_NEIGHBOURS] = False
         return shown[sudden].tolist()
 
     def frozen_before(self, index: int) -> int:

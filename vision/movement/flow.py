@@ -12,8 +12,11 @@ from vision.movement.regions import Box
 
 _SMALL_PIXELS = 64 * 64
 _WHOLE_PIXELS = 160 * 128
-_NOISE = 4
-_KEY_PX = 1.5
+_LEAST_NOISE, _MOST_NOISE, _CLEAR = 2, 12, 5
+"""In grey levels."""
+_FEWEST_PIXELS = 4
+_MOST_ALIGNED = 1500
+_KEY_PX = 1.2
 _KEY_LIFE_S = 1.0
 
 
@@ -51,11 +54,37 @@ class Flow:
 
 
 def _shift(old: Grey, new: Grey) -> tuple[float, float]:
-    """The movement of what moved."""
-    flow = cv2.calcOpticalFlowFarneback(old, new, None, 0.5, 3, 9, 2, 5, 1.1, 0)
-    changed = cv2.blur(cv2.absdiff(old, new), (3, 3)).astype(np.float32)
-    weights = np.clip(changed - _NOISE, 0, 20).ravel()
-    if weights.sum() < 1:
+    """The mean flow of the pixels that changed. Those that stayed would only water it down."""
+    changed = cv2.blur(cv2.absdiff(old, new), (3, 3))
+    sample = np.sort(changed[::4, ::4], axis=None)
+    noise = min(max(2 * int(sample[len(sample) // 4]), _LEAST_NOISE), _MOST_NOISE)
+    rows, columns = np.nonzero(changed > noise)
+    if len(rows) < _FEWEST_PIXELS:
         return 0, 0
-    x, y = weights @ flow.reshape(-1, 2) / weights.sum()
-    return float(x), float(y)
+    flow = cv2.calcOpticalFlowFarneback(old, new, None, 0.5, 3, 9, 2, 5, 1.1, 0)  # type: ignore[call-overload]
+    weights = np.minimum(changed[rows, columns] - noise, _CLEAR).astype(np.float32)
+    mean = weights @ flow[rows, columns] / weights.sum()
+    exact, rigidity = _aligned(old, new, rows, columns, mean)
+    x, y = (mean + rigidity * (exact - mean)).tolist()
+    return x, y
+
+
+def _aligned(old: Grey, new: Grey, rows: NDArray, columns: NDArray, shift: NDArray) -> tuple[NDArray, float]:
+    """The one shift that best explains these pixels, and how far it explains them, 0-1.
+
+    Farnebäck's flow fades at the edge of a moving thing, so its mean falls about a tenth short.
+    """
+    chosen = slice(None, None, len(rows) // _MOST_ALIGNED + 1)
+    rows, columns = rows[chosen], columns[chosen]
+    points = np.stack([columns, rows], dtype=np.float32)[:, None]
+    gradients = np.stack([cv2.Sobel(old, cv2.CV_32F, x, 1 - x, scale=1 / 8)[rows, columns] for x in (1, 0)])
+    was, levels = old[rows, columns].astype(np.float32), new.astype(np.float32)
+    for _ in range(3):
+        x, y = points + shift[:, None, None].astype(np.float32)
+        errors = cv2.remap(levels, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)[0] - was
+        trusted = gradients / (1 + (errors / 8) ** 2)
+        normal = trusted @ gradients.T
+        step = np.linalg.solve(normal + np.eye(2) * (0.02 * normal.trace() + 1e-3), trusted @ errors)
+        shift = shift - step.clip(-1, 1)
+    explained = np.mean(abs(errors) < 0.3 * abs(levels[rows, columns] - was) + 1)
+    return shift, float(np.interp(explained, [0.45, 0.7], [0, 1]))

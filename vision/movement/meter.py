@@ -99,7 +99,7 @@ class Meter:
     def _track(self, time_s: float, picture: Picture, scene: Scene, fresh: bool) -> list[float]:
         if self._tracker and not fresh and scene.event != Event.REPEAT:
             if scene.event in (Event.FIRST, Event.CUT):
-                self._tracker.lose(time_s, picture)
+                self._tracker.interrupt(time_s, picture)
             self._tracker.follow(time_s, picture, scene.step)
             if self._tracker.misled_since_s is not None:
                 self.misled_s.append((self._tracker.misled_since_s, time_s))

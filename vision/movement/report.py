@@ -14,8 +14,8 @@ from vision.movement.faults import Timeline
 from vision.movement.meter import SERIES, Meter
 from vision.movement.motiongrams import Motiongrams
 from vision.movement.options import Options
-from vision.movement.regions import WHOLE_PICTURE
-from vision.movement.scene import Event
+from vision.movement.regions import WHOLE_PICTURE, Region
+from vision.movement.scene import DISSOLVE_FRAMES, Event
 from vision.results import Report, Span
 
 STORED_AS = ("interlaced", "rotated", "non_square_pixels")
@@ -49,6 +49,7 @@ def report(
     cuts_s = times_s[timeline.events == Event.CUT].tolist()
     spans += [Span(time_s, time_s, "camera", "cut") for time_s in cuts_s]
     spans += timeline.spans(timeline.events == Event.LIGHT, "camera", "light", 0.5)
+    spans += timeline.spans(timeline.events == Event.DISSOLVE, "camera", "dissolve")
     spans += timeline.spans(timeline.events == Event.REPEAT, "video", "repeated_frames", 1.5)
     spans += timeline.spans(timeline.uneven(), "video", "variable_rate", 1.5)
     for bit, label in enumerate(STORED_AS):
@@ -70,20 +71,13 @@ def report(
         for misled_s in meter.misled_s:
             for part in SERIES["track"]:
                 series[f"{region.name}_{part}"][slice(*np.searchsorted(times_s, misled_s))] = np.nan
-        figures = region.as_json()
         if options.methods != ("track",):
             spans += timeline.spans(~seen, region.name, "out_of_picture")
-        if (qom := series.get(f"{region.name}_qom")) is not None:
-            figures["mean_qom"] = math.nan if np.isnan(qom).all() else float(np.nanmean(qom))
         if (track := series.get(f"{region.name}_track_x")) is not None:
-            figures["tracked_share"] = float(np.isfinite(track).mean())
-            if lost := timeline.spans(np.isnan(track), f"{region.name}_track", "lost"):
-                lost_s = sum(span.end_s - span.start_s for span in lost)
-                warnings.append(
-                    f"{region.name} was lost for {lost_s:.1f} s, first at {lost[0].start_s:.2f} s."
-                )
-                spans += lost
-        described.append(figures)
+            lost = timeline.spans(np.isnan(track), f"{region.name}_track", "lost")
+            warnings += lost_warnings(region.name, lost)
+            spans += lost
+        described.append(figures_of(region, series))
 
     series = {"time_s": times_s} | series
     summary: dict[str, Any] = {
@@ -104,6 +98,20 @@ def report(
     return Report(summary, columns, spans, warnings, motiongrams.pictures())
 
 
+def figures_of(region: Region, series: Series) -> dict[str, Any]:
+    figures = region.as_json()
+    if (qom := series.get(f"{region.name}_qom")) is not None:
+        figures["mean_qom"] = math.nan if np.isnan(qom).all() else float(np.nanmean(qom))
+    if (track := series.get(f"{region.name}_track_x")) is not None:
+        figures["tracked_share"] = float(np.isfinite(track).mean())
+    return figures
+
+
+def lost_warnings(name: str, lost: Sequence[Span]) -> list[str]:
+    lost_s = sum(span.end_s - span.start_s for span in lost)
+    return [f"{name} was lost for {lost_s:.1f} s, first at {first.start_s:.2f} s." for first in lost[:1]]
+
+
 def _mend(series: Series, timeline: Timeline, alpha: float) -> None:
     """Put right, in place, what only hindsight shows."""
     gapped = {name: values for name, values in series.items() if _part(name) in ("qom", "flow", "steady")}
@@ -111,6 +119,11 @@ def _mend(series: Series, timeline: Timeline, alpha: float) -> None:
         timeline.events[start:stop] = Event.NONE
         for values in gapped.values():
             values[start:stop] = values[stop]
+    for start, stop in timeline.runs(timeline.events == Event.DISSOLVE, 0.5):
+        dissolve = slice(max(start - DISSOLVE_FRAMES, 1), stop + DISSOLVE_FRAMES // 2)
+        timeline.events[dissolve] = Event.DISSOLVE
+        for values in gapped.values():
+            values[dissolve] = np.nan
     # The old picture stays in the background until its share is a twentieth.
     fading = math.ceil(math.log(0.05) / math.log(max(1 - alpha, 0.01)))
     for jump in timeline.jumps():

@@ -1,7 +1,9 @@
 """What happened to the picture as a whole, from each frame to the next."""
 
+from collections import deque
 from enum import IntEnum
 
+import cv2
 import numpy as np
 
 from vision.movement.blocks import PLAIN, REPLACED, change, compare_blocks
@@ -10,6 +12,8 @@ from vision.movement.picture import Picture
 
 MOST_REPEATS = 4
 """In a row. More are a still scene."""
+DISSOLVE_FRAMES = 6
+"""It takes this many to see a dissolve."""
 
 _LEAST_CHANGE = 0.004
 _LONGEST_CADENCE = 25
@@ -24,6 +28,8 @@ class Event(IntEnum):
     BLUR = 4
     """The camera moves too fast to be followed."""
     REPEAT = 5
+    DISSOLVE = 6
+    """Or a fade."""
 
 
 class Scene:
@@ -37,14 +43,15 @@ class Scene:
         """The camera's movement since that frame."""
         self.camera = CameraWatch(time_s, picture)
         self.by_row, self.by_column = (np.zeros(side, np.float32) for side in picture.thumbnail.shape)
-        self._last = picture
-        self._last_change = self._usual_change = 0.0
+        self._shown = deque([picture.thumbnail], DISSOLVE_FRAMES)
+        self._changes = deque([0.0], 2)
+        self._usual_change = 0.0
         self._repeats = 0
         """A bit for each recent frame, the latest lowest."""
 
     def see(self, time_s: float, picture: Picture) -> None:
         self.change, self.changed_share = change(
-            self._last.thumbnail, picture.thumbnail, self.by_column, self.by_row
+            self._shown[-1], picture.thumbnail, self.by_column, self.by_row
         )
         repeated = self._is_repeat()
         self._repeats = (self._repeats << 1 | repeated) % 4**_LONGEST_CADENCE
@@ -58,19 +65,23 @@ class Scene:
             self.event = self._upheaval(picture, was_moving)
         if self.event == Event.NONE and not 0.9 < self.camera.gain < 1.1:
             self.event = Event.LIGHT
+        if self.event in (Event.NONE, Event.LIGHT) and not self.camera.moving and self._dissolves(picture):
+            self.event = Event.DISSOLVE
         if self.event == Event.CUT:
             self.camera, self.step = CameraWatch(time_s, picture), View()
-        else:
+        elif self.event != Event.LIGHT:
             self._usual_change += 0.2 * (self.change - self._usual_change)
-        self._last, self._last_change = picture, 0 if self.event == Event.CUT else self.change
+            self._changes.append(self.change)
+        self._shown.append(picture.thumbnail)
 
     def _is_repeat(self) -> bool:
         """A copy that was compressed again is not exact, so a repeat is a sudden lack of change."""
-        last, repeats = self._last_change, self._repeats
+        # One frame's change may be a jump, or the compression starting afresh.
+        last, repeats = min(self._changes), self._repeats
         if self.change > 0.4 * last or not last or ~repeats % 2**MOST_REPEATS == 0:
             return False
         # Where a movement turns round it slows first.
-        if self.change < 0.1 * last and last > max(0.6 * self._usual_change, _LEAST_CHANGE):
+        if self.change < 0.1 * last and last > max(0.5 * self._usual_change, _LEAST_CHANGE):
             return True
         # A change of frame rate repeats frames in a steady cadence, even when little is moving.
         return any(repeats >> (n - 1) & repeats >> (2 * n - 1) & 1 for n in range(2, _LONGEST_CADENCE + 1))
@@ -78,10 +89,22 @@ class Scene:
     def _upheaval(self, picture: Picture, was_moving: bool) -> Event:
         """What it means that much has changed, and that no movement of the camera explains it."""
         # Either picture may be blank, so the one with more detail is the judge.
-        pair = self._last.thumbnail, picture.thumbnail
+        pair = self._shown[-1], picture.thumbnail
         counts = min(compare_blocks(*pair).counts, compare_blocks(*pair[::-1]).counts, key=lambda n: n[PLAIN])
         replaced = counts[REPLACED] >= 0.6 * (counts.sum() - counts[PLAIN])
         widely = self.changed_share > 0.5 or counts[REPLACED] > 0.15 * counts.sum()
-        if replaced and widely and self.change > (2 if was_moving else 3) * self._usual_change:
-            return Event.CUT
-        return Event.BLUR if was_moving and replaced and widely else Event.NONE
+        if not (replaced and widely):
+            return Event.NONE
+        # A jolt of the camera replaces the detail too, but leaves light and dark about where they were.
+        if was_moving:
+            unlike = cv2.matchTemplate(*pair, cv2.TM_CCOEFF_NORMED)[0, 0] < 0.6
+            return Event.CUT if unlike and self.change > 2 * self._usual_change else Event.BLUR
+        return Event.CUT if self.change > 3 * self._usual_change else Event.NONE
+
+    def _dissolves(self, picture: Picture) -> bool:
+        """Whether most of the picture keeps changing the same way, which movement does not bring about."""
+        if self.change < 0.2 or len(self._shown) < DISSOLVE_FRAMES:
+            return False
+        stages = self._shown[0], self._shown[DISSOLVE_FRAMES // 2], picture.thumbnail
+        early, late = np.diff(np.array([stage[::4, ::4].ravel() for stage in stages], np.float32), axis=0)
+        return bool(np.mean(abs(late) > 3) > 0.4 and early @ late > 0.85 * max(early @ early, late @ late))

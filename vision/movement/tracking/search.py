@@ -33,9 +33,9 @@ class Search:
             for tile in _cover(picture, last, zoom)
         )
 
-    def look(self, picture: Picture, tiles: int) -> Sighting | None:
-        """Look where the target was, and at so many other places."""
-        tries = [(next(self._near), self.last), *(next(self._tiles) for _ in range(tiles))]
+    def look(self, picture: Picture, lost: bool) -> Sighting | None:
+        """Look where the target was, and at one or two more places. To leave a track takes more evidence."""
+        tries = [(next(self._near), self.last), *(next(self._tiles) for _ in range(1 + lost))]
         seen = [(memory, memory.sight(picture, place)) for memory, place in tries]
         memory, best = max(seen, key=lambda pair: pair[1].likeness)
         if best.likeness < _WORTH_A_CLOSER_LOOK:
@@ -43,7 +43,7 @@ class Search:
         for tilt in (False, True):
             best = memory.sight(picture, memory.adjusted(picture, best, tilt, best.place.size))
         near = self.last.apart(best.place) < 1 and (best.likeness + best.answer) / 2 > _FOUND_NEAR
-        return best if near or best.likeness > self._found_far else None
+        return best if (near and lost) or best.likeness > self._found_far else None
 
 
 def best_rival(picture: Picture, place: Place, memory: Memory) -> float:

@@ -46,9 +46,12 @@ class Tracker:
         """Where it is, or was last seen."""
         return self._place.box()
 
-    def lose(self, time_s: float, picture: Picture) -> None:
-        """This picture does not follow from the last."""
-        if not self.lost:
+    def interrupt(self, time_s: float, picture: Picture) -> None:
+        """This picture may not follow from the last, so the target is lost unless it is plainly still there."""
+        if (
+            not self.lost
+            and likeness(self._known.sight(picture, self._place).seen.look, self._last.look) < 0.7
+        ):
             self.lost = True
             self._doubt(time_s, picture)
 
@@ -62,7 +65,7 @@ class Tracker:
             self._keep_up(time_s, picture)
         if not self._search or not (self.lost or self._frames % 2):
             return
-        if found := self._search.look(picture, 2 if self.lost else 1):
+        if found := self._search.look(picture, self.lost):
             apart = self._place.apart(found.place)
             if apart < _SAME_PLACE and not self.lost:
                 return
