@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from camit_site.demo import conductor, lessons
+from camit_site.demo import concert, conductor, lessons
 from camit_site.demo.studio import PUPILS, Pupil, teacher
 from sessions import jobs, lifecycle
 from sessions.models import Run, Take
@@ -30,6 +30,7 @@ def record_history() -> None:
             days_ago, tempo_bpm, style = conductor.TAKES[takes_ago]
             frames = conductor.practice(tempo_bpm, style)
             _record(students[conductor.NAME], takes_ago, days_ago, conductor.EXERCISE, "conducting", frames)
+    concert.record_concert(teacher())
     if lessons.STUDENT in students:
         lessons.record_lessons(students[lessons.STUDENT])
 

@@ -12,13 +12,15 @@ from vision.movement.api import Box, Region
 
 # The first frame may be black or a title, and any one frame may be a close-up.
 _TRIED_SHARES = (0, 0.1, 0.5)
+_TRIED_APART_S = 2
 
 
 def propose(claim: Claim) -> None:
     """On the frame at the run's `time_s`, or else on whichever of a few frames shows the most."""
     video, asked_s = claim.take.video, claim.run.options.get("time_s")
     frames = frames_of(video)
-    tried_s = [asked_s] if asked_s is not None else [share * claim.take.duration_s for share in _TRIED_SHARES]
+    spread_s = [share * claim.take.duration_s // _TRIED_APART_S * _TRIED_APART_S for share in _TRIED_SHARES]
+    tried_s = spread_s if asked_s is None else [asked_s]
     found: list[Region] = []
     for done, row in enumerate(sorted({frames.showing_at(time_s) for time_s in tried_s})):
         claim.report(done / len(tried_s))

@@ -1,7 +1,8 @@
 """The arrays behind a video's player. They are mapped, not read, so two hours cost no more than a minute."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -64,7 +65,7 @@ class Boxes:
     """For each row of the series and each region, two boxes of four numbers. No width means no box."""
 
     def __init__(self, results: Path, regions: int) -> None:
-        self._sides = np.memmap(self.path(results), "<i4", "r").reshape(-1, regions, len(_LABELS), 4)
+        self.sides = np.memmap(self.path(results), "<i4", "r").reshape(-1, regions, len(_LABELS), 4)
 
     @staticmethod
     def path(results: Path) -> Path:
@@ -78,10 +79,18 @@ class Boxes:
             sides[numbers[mark.track], _LABELS.index(mark.label)] = left, top, right - left, bottom - top
         file.write(sides.tobytes())
 
+    @classmethod
+    @contextmanager
+    def changing(cls, results: Path, regions: int) -> Iterator[NDArray[np.int32]]:
+        """By row, region, label (the track's is the last) and side."""
+        sides = np.fromfile(cls.path(results), "<i4").reshape(-1, regions, len(_LABELS), 4)
+        yield sides
+        cls.path(results).write_bytes(sides.data)
+
     def at(self, row: int) -> list[Placed]:
         return [
             Placed(region, label, *box)
-            for region, boxes in enumerate(self._sides[row].tolist())
+            for region, boxes in enumerate(self.sides[row].tolist())
             for label, box in zip(_LABELS, boxes, strict=True)
             if box[2]
         ]

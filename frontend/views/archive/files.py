@@ -75,15 +75,17 @@ def motiongram(request: Request, video_id: str, axis: str) -> HttpResponse:
 def readings(request: Request, video_id: str, index: int) -> HttpResponse:
     """As a lesson's, with a line for every frame of the video, whether it was measured or not."""
     video = ready(request, video_id)
+    if index > video.take.duration_s / CHUNK_S:
+        raise Http404
     frames = frames_of(video)
-    rows = frames.rows(min(index, 10**6) * CHUNK_S, (min(index, 10**6) + 1) * CHUNK_S)
+    rows = frames.rows(index * CHUNK_S, (index + 1) * CHUNK_S)
+    # A frame may be on show for longer than a chunk lasts.
+    rows = slice(min(rows.start, rows.stop - 1), rows.stop)
     size = [video.width, video.height]
     lines = [
         {"time_s": time_s, "frame": frame, "size": size, "turn": 0, "values": {}, "boxes": []}
         for frame, time_s in enumerate(frames.times_s[rows].tolist(), rows.start)
     ]
-    if not lines:
-        raise Http404
     if video.take.results_name:
         series, boxes = series_of(video), boxes_of(video)
         near = series.rows(lines[0]["time_s"] - 1, lines[-1]["time_s"] + 1)

@@ -91,7 +91,7 @@ def correct(request: Request, video_id: str) -> HttpResponse:
         with turn(video.take.student_id):
             video.refresh_from_db(fields=["regions"])
             plan.correct(video, given["name"], given["time_s"], Box(*(given[side] for side in Box._fields)))
-            runs.start_step(video, Run.Job.MEASURE)
+            runs.start_step(video, Run.Job.MEASURE, continues=True)
     except CamitError as error:
         return refusal(str(error))
     return JsonResponse({})

@@ -37,6 +37,7 @@ export async function saveFigure(rows, view, caption, format, plotlyUrl) {
   await loadPlotly(plotlyUrl);
   const xaxis = { title: { text: "Time in the video (s)" }, range: [view.startS, view.endS], anchor: `y${rows.length}` };
   const layout = { xaxis, height: 120 + ROW_PX * rows.length, images: [], shapes: [] };
+  layout.legend = { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" };
   const traces = rows.flatMap((row, index) => {
     const [suffix, top] = [index ? index + 1 : "", 1 - index / rows.length];
     const [yref, domain] = [`y${suffix}`, [top - 0.86 / rows.length, top]];

@@ -1,0 +1,83 @@
+"""Going on from a corrected frame: only that region, and only from there, is measured again."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vision.movement.meter import SERIES
+from vision.movement.regions import Region
+from vision.movement.report import Series, figures_of, lost_warnings
+from vision.results import Report, Span
+
+LEAD_S = 2.0
+"""Measuring starts this much earlier, so that the background has settled by the corrected frame."""
+
+
+def corrected_from_s(before: Sequence[Region], after: Sequence[Region]) -> dict[str, float] | None:
+    """For each region whose later boxes differ, the time of the first that does. None if more has changed.
+
+    A region's first box also holds before its time, so nothing can be kept if that is another.
+    """
+    if [(each.name, each.kind, min(each.boxes.items())) for each in before] != [
+        (each.name, each.kind, min(each.boxes.items())) for each in after
+    ]:
+        return None
+    changes = {
+        new.name: old.boxes.items() ^ new.boxes.items() for old, new in zip(before, after, strict=True)
+    }
+    return {name: min(changed)[0] for name, changed in changes.items() if changed}
+
+
+def continued(whole: Report, rest: Report, regions: Sequence[Region], from_s: Mapping[str, float]) -> Report:
+    """`whole`, with the regions in `from_s` taken from `rest` from those times on. Both end at one frame."""
+    series: Series = {name: np.asarray(values) for name, values in whole.series.items()}
+    later: Series = {name: np.asarray(values) for name, values in rest.series.items()}
+    spans, warnings = list(whole.spans), list(whole.warnings)
+    for name, time_s in from_s.items():
+        _join(series, later, name, int(np.sum(series["time_s"] >= time_s)))
+        outdated = lost_warnings(name, [span for span in spans if _is_lost(span, name)])
+        spans = [
+            replace(span, end_s=min(span.end_s, time_s)) if _is_about(span, name) else span
+            for span in spans
+            if span.start_s < time_s or not _is_about(span, name)
+        ]
+        spans += [
+            replace(span, start_s=max(span.start_s, time_s))
+            for span in rest.spans
+            if span.end_s > time_s and _is_about(span, name)
+        ]
+        warnings = [each for each in warnings if each not in outdated]
+        warnings += lost_warnings(name, [span for span in spans if _is_lost(span, name)])
+    summary = whole.summary | {"regions": [figures_of(region, series) for region in regions]}
+    spans.sort(key=lambda span: span.start_s)
+    return replace(whole, summary=summary, series=series, spans=spans, warnings=warnings)  # type: ignore[arg-type]
+
+
+def _join(series: Series, later: Series, name: str, count: int) -> None:
+    """Replace the last `count` rows of a region's series."""
+    first, lead = len(series["time_s"]) - count, len(later["time_s"]) - count
+    for part in (part for parts in SERIES.values() for part in parts):
+        if (column := f"{name}_{part}") not in series:
+            continue
+        kept, new = series[column][:first], later[column][lead:]
+        if part.startswith("flow"):
+            # It counts from where it began, so it is made to go on from the last place that is kept.
+            new = new - _last_known(later[column][:lead]) + _last_known(kept)
+        elif part.startswith("steady"):
+            # The later camera counts from where it began, too. The earlier one knows the whole shot.
+            shift, zoom = series[f"camera_{part[-1]}"][first:], series["camera_zoom"][first:]
+            new = np.where(np.isnan(new), np.nan, (later[f"{name}_track_{part[-1]}"][lead:] - shift) / zoom)
+        series[column] = np.concatenate([kept, new])
+
+
+def _last_known(values: np.ndarray) -> float:
+    return float(values[np.isfinite(values)][-1:].sum())
+
+
+def _is_lost(span: Span, name: str) -> bool:
+    return (span.track, span.label) == (f"{name}_track", "lost")
+
+
+def _is_about(span: Span, name: str) -> bool:
+    return _is_lost(span, name) or (span.track, span.label) == (name, "out_of_picture")
