@@ -33,14 +33,18 @@ _NOTE_DELAYS = """
 """
 
 
-def ready_page(browser: Browser, teacher: Visitor, name: str) -> Page:
+def signed_in_page(browser: Browser, teacher: Visitor) -> Page:
     url = teacher.site.url
     context = browser.new_context(base_url=url, permissions=["camera"])
     context.set_default_timeout(PATIENCE_S * 1000)
     context.add_cookies(
         [{"name": key, "value": value, "url": url} for key, value in teacher.http.cookies.items()]
     )
-    page = context.new_page()
+    return context.new_page()
+
+
+def ready_page(browser: Browser, teacher: Visitor, name: str) -> Page:
+    page = signed_in_page(browser, teacher)
     page.add_init_script(_NOTE_DELAYS)
     page.goto(f"{teacher.add_student(name)}live/browser/")
     page.wait_for_selector("#invitation")

@@ -53,7 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         help="play this recording or video in real time, as the camera",
     )
-    instead.add_argument("--simulate", action="store_true", help="stream a simulated pianist")
+    instead.add_argument("--simulate", action="store_true", help="stream a simulated pianist or conductor")
     parser.add_argument("--mirrored", action="store_true", help="the webcam or video shows a mirror image")
 
 

@@ -14,11 +14,24 @@ from students.models import Device, Student
 
 @explains_missing_consent
 def choose_camera(request: Request, student_id: str) -> HttpResponse:
-    """Go on with the likeliest camera: connected, real for a real student, or else the browser's."""
+    """Go on with the likeliest camera: connected, real for a real student, or else the browser's.
+
+    A camera over the keys cannot see a conductor, so the last take of the same kind has a say.
+    """
     student = get_object_or_404(Student.objects.recordable_by(request.user), pk=student_id)
+    kind = chosen_fields(student.pk, request.GET)["kind"]
+    last = student.takes.filter(kind=kind, made_by=request.user, upload_name="").defer("summary").first()
+    devices = Device.objects.visible_to(request.user)
+    if last and not last.device_id:
+        devices = devices.filter(created_at__gt=last.started_at)
     device = max(
-        Device.objects.visible_to(request.user),
-        key=lambda each: (each.connected, each.simulated == student.simulated, each.created_at),
+        devices,
+        key=lambda each: (
+            each.connected,
+            each.simulated == student.simulated,
+            last is not None and each.pk == last.device_id,
+            each.created_at,
+        ),
         default=None,
     )
     page = (

@@ -17,6 +17,7 @@ from sessions.conducting.models import Pattern
 from sessions.kinds.conducting import ideals
 from sessions.models import Take
 from sessions.replay.models import OwnPlaying
+from students.assignments import Exercise
 from students.models import Student, User
 from students.passages import PATTERN_NAME_LENGTH
 from vision.conducting.api import OTHER
@@ -113,4 +114,10 @@ def remove(request: Request, pattern_id: int) -> HttpResponse:
     pattern = get_object_or_404(Pattern.objects.editable_by(request.user), pk=pattern_id)
     teaching.remove(pattern)
     messages.success(request, f"“{pattern}” is removed. Takes that it has judged keep their scores.")
+    known = ideals(Pattern.objects.of_studio(request.user))
+    for exercise in Exercise.objects.editable_by(request.user):
+        if pattern.name in {each["metre"] for each in exercise.passages} - set(known):
+            messages.warning(
+                request, f"“{exercise}” still asks for it. Teach it again, or edit the exercise."
+            )
     return redirect("patterns")

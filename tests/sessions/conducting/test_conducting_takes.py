@@ -15,7 +15,7 @@ from sessions.progress.standing import standings
 from sessions.readings import read_readings
 from sessions.replay.film import ask_for_film, film_path
 from sessions.replay.models import OwnPlaying
-from students.models import Student
+from students.models import Device, Student
 from tests.conducting_takes import WALTZ, conducted, packets, path_table
 from tests.every_url import body
 from tests.made_up_takes import add_take
@@ -81,6 +81,10 @@ def test_an_uploaded_palm_path_counts_for_its_assignment_and_has_a_replay(cast, 
     assert take.summary["tempo_bpm"] == pytest.approx(120, rel=0.01)
     pictures = list(read_video(take.folder / take.results_name / take.replay_name))
     assert len(pictures) == pytest.approx(30 * take.duration_s, abs=2)
+    # The table has the conductor's right on its left. Over the pattern, beat 2 must still go outwards.
+    values = [each["values"] for each in read_readings(take.folder / take.results_name)]
+    first, second = ([each["pattern_x"] for each in values if each["beat"] == beat] for beat in (1, 2))
+    assert first[0] < second[0]
     assert "All done for today" in cast.amara.client.get(take.student.get_absolute_url()).text
     archive = zipfile.ZipFile(
         io.BytesIO(body(cast.clara.client.get(reverse("export-student", args=[take.student_id]))))
@@ -183,7 +187,10 @@ def test_a_teachers_pattern_serves_their_students_and_a_students_only_them(cast,
     ben.teachers.set([cast.franz])
     assert not Pattern.objects.for_student(ben)
 
-    client.post(reverse("remove-pattern", args=[taught.pk]))
+    cast.clara.exercises.create(name="In five", kind="conducting", passages=[WALTZ[0] | {"metre": "5/4"}])
+    assert (
+        "“In five” still asks" in client.post(reverse("remove-pattern", args=[taught.pk]), follow=True).text
+    )
     assert not taught.path.exists()
     client.post(reverse("delete-take", args=[take.pk]))
     assert not Pattern.objects.exists()
@@ -222,3 +229,11 @@ def test_a_browsers_every_picture_is_looked_at_and_it_cannot_send_a_pose(cast, l
     assert None not in heights and len(set(heights)) == 4
     with pytest.raises(InputError, match="nothing but pictures"):
         camera.receive(browser_packet(1, pictures[0], P=bytes(64)))
+
+
+def test_conducting_goes_back_to_the_browsers_camera_while_piano_keeps_the_paired_one(cast):
+    amara, device = cast.amara.student, Device.objects.create(owner=cast.clara, name="Over the keys")
+    add_take(amara, kind="conducting", made_by=cast.clara)
+    play = reverse("play", args=[amara.pk])
+    assert cast.clara.client.get(f"{play}?kind=conducting").url == f"{play}browser/?kind=conducting"
+    assert cast.clara.client.get(play).url == f"{play}{device.pk}/"

@@ -4,9 +4,11 @@ import { setText } from "./dom.js";
 
 // The gauge's ends, as shares of the target.
 const GAUGE = 0.2;
+const PULSE_MS = 250;
 
 const card = document.getElementById("beat");
 const [count, dots, metreText, tempoText, against] = [".count b", ".dots", ".metre", ".tempo b", ".against"].map((name) => card.querySelector(name));
+let beatsSoFar;
 
 /** `values` are a reading's. `beatsInBar` is for the row of dots, if it is known. */
 export function showBeat({ beat, metre, tempo_bpm: bpm }, beatsInBar = 0) {
@@ -17,6 +19,12 @@ export function showBeat({ beat, metre, tempo_bpm: bpm }, beatsInBar = 0) {
   setText(tempoText, bpm ? String(Math.round(bpm)) : "–");
   if (dots.children.length !== beatsInBar) dots.replaceChildren(...Array.from({ length: beatsInBar }, () => document.createElement("i")));
   [...dots.children].forEach((dot, index) => dot.classList.toggle("now", index + 1 === number));
+}
+
+/** Marks each beat as it falls, even before the pattern is known and so its number. */
+export function pulse({ beats }) {
+  if (beats > beatsSoFar) count.animate({ outlineColor: ["currentColor", "transparent"] }, PULSE_MS);
+  beatsSoFar = beats;
 }
 
 export function showTarget(bpm, targetBpm) {

@@ -1,6 +1,6 @@
 // Conducting's part of the live page. live.js says what such a module exports.
 
-import { showBeat, showTarget } from "./beat.js";
+import { pulse, showBeat, showTarget } from "./beat.js";
 import { stopTake } from "./live_hooks.js";
 import { Metronome } from "./metronome.js";
 import { Pattern } from "./pattern.js";
@@ -11,6 +11,7 @@ const KEPT_S = 12;
 const COUNT_IN_S = 3;
 const ENDED_AFTER_S = 2.5;
 const WARNED_BARS = 2;
+const BEGUN_BEATS = 2;
 
 const json = (id) => JSON.parse(document.getElementById(id).textContent);
 const ideals = new Map(Object.entries(json("ideals")));
@@ -21,12 +22,14 @@ const metronome = new Metronome();
 let plan = null;
 let recent = [];
 let last = {};
+let running = false;
+/** Whether the running take was started here. */
 let recording = false;
 
 const chosen = () => (metreField?.value && tempoField.validity.valid ? { metre: metreField.value, tempo_bpm: tempoField.valueAsNumber } : null);
 const beatsIn = (metre) => ideals.get(metre)?.beats.length ?? 0;
 /** Before a take, the first bar is rehearsed for as long as the student likes. */
-const asked = () => plan?.at(recording ? (last.bar ?? 1) : 1);
+const asked = () => plan?.at(running ? (last.bar ?? 1) : 1);
 
 export const FPS = 30;
 export const choices = () => ({ passage: chosen() });
@@ -44,6 +47,7 @@ export function show(reading) {
   pattern.setIdeal(ideals.get(target?.metre ?? last.metre) ?? null, last.hand);
   pattern.show(recent);
   showBeat(values, beatsIn(values.metre));
+  pulse(values);
   showTarget(values.tempo_bpm, target?.bpm);
   // The conductor stands too far from the computer to press Stop.
   if (recording && plan && last.bar >= plan.bars && reading.time_s - last.atS > ENDED_AFTER_S) {
@@ -56,14 +60,15 @@ export function advice(setup, take, student) {
   if (setup === "no_hand") return ["I can't see your hand", "Step back until I see your head, your shoulders and your raised hand."];
   if (take?.student !== student) return null;
   const target = asked();
-  if (!last.metre) return [button.ariaPressed === "true" && plan ? "Begin after the low clicks" : "Begin when you are ready", target ? `${target.metre} at ${Math.round(target.bpm)}` : ""];
+  if (!last.metre && !(recent.at(-1)?.values.beats >= BEGUN_BEATS)) return [button.ariaPressed === "true" && plan ? "Begin after the low clicks" : "Begin when you are ready", target ? `${target.metre} at ${Math.round(target.bpm)}` : ""];
   const place = last.bar && `Bar ${last.bar}${plan && last.bar <= plan.bars && plan.bars < Infinity ? ` of ${plan.bars}` : ""}`;
   const { next, barsLeft } = target ?? {};
   if (next && barsLeft <= WARNED_BARS) return [`${barsLeft > 1 ? "Soon" : "Next bar"}: ${next.metre} at ${next.tempo_bpm}`, place ?? ""];
   return ["I'm watching. Keep conducting!", place ?? ""];
 }
 
-export function render(_, running) {
+export function render(_, isRunning) {
+  running = isRunning;
   if (metreField) metreField.disabled = tempoField.disabled = running;
 }
 

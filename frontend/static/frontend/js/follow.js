@@ -1,6 +1,6 @@
 // An ensemble player's view: the conductor's beat and tempo, and nothing else.
 
-import { showBeat } from "./beat.js";
+import { pulse, showBeat } from "./beat.js";
 import { setText } from "./dom.js";
 import { LiveSocket } from "./live_socket.js";
 
@@ -18,6 +18,7 @@ function wait(words) {
 new LiveSocket({
   onMessage(values) {
     showBeat(values, values.metre ? Number(values.metre.match(/^([2-9]|1[0-2])\/\d+$/)?.[1] ?? 0) : 0);
+    pulse(values);
     setText(news, values.metre ? "" : "Waiting for the beat");
     clearTimeout(stale);
     stale = setTimeout(() => wait("Waiting for the conductor"), STALE_MS);

@@ -1,7 +1,7 @@
 // A conducting pattern, with its beats numbered and the hand's trail over it.
 
 const TRAIL = { pieces: 4, plainS: 2, gapS: 0.6 };
-const MARGIN = 0.25;
+const MARGIN = 0.18;
 const BEAT_RADIUS = 0.085;
 
 function element(name, attributes = {}) {
@@ -44,8 +44,8 @@ export class Pattern {
   /** `readings` end with the present one. The trail is the last bar of them. */
   show(readings) {
     const now = readings.at(-1);
-    const { beat, tempo_bpm: bpm } = now?.values ?? {};
-    this.#svg.querySelectorAll(".ideal g").forEach((each, index) => each.classList.toggle("now", index + 1 === beat));
+    const { beat, metre, tempo_bpm: bpm } = now?.values ?? {};
+    this.#svg.querySelectorAll(".ideal g").forEach((each, index) => each.classList.toggle("now", index + 1 === beat && metre === this.#ideal.name));
     const lengthS = bpm && this.#ideal ? (60 / bpm) * this.#ideal.beats.length : TRAIL.plainS;
     const pieces = this.#pieces.map(() => []);
     let later = null;
