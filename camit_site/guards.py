@@ -59,7 +59,7 @@ def with_storage(application: Application) -> Application:
                 await database_sync_to_async(visit.settle, thread_sensitive=False)()
             await send(message)
 
-        storage.current.set(visit := Visit())
+        storage.current.set(visit := Visit(is_hurried=scope["type"] == "http"))
         try:
             await application(scope, receive, save_then_send)
         finally:

@@ -1,4 +1,4 @@
-# From the top of the checkout:
+# compose.yaml runs a school from this image. For the one-command site, from the top of the checkout:
 #   docker build -f docker/Dockerfile -t camit .
 #   docker run -p 127.0.0.1:8000:8000 -v camit:/data camit
 FROM python:3.13-slim
@@ -12,10 +12,10 @@ COPY requirements.txt /src/
 RUN pip install --no-cache-dir -r /src/requirements.txt
 COPY . /src
 RUN pip install --no-cache-dir --no-deps /src \
-    && useradd --create-home camit \
-    && install -d -o camit -m 700 /data
+    && useradd --create-home --uid 10001 camit \
+    && install -d -o camit -m 700 /data /srv/media
 
-USER camit
+USER 10001
 ENV CAMIT_DATA_DIR=/data NUMBA_CACHE_DIR=/data/kernels
 VOLUME /data
 EXPOSE 8000

@@ -123,7 +123,8 @@ def _files(folder: Path, under: str) -> Iterator[tuple[zipfile.ZipInfo, Iterable
             continue
         name = f"{under}/{path.relative_to(folder).as_posix()}"
         try:
-            entry, file = zipfile.ZipInfo.from_file(path, name, strict_timestamps=False), path.open("rb")
+            # As text, since a path in a bucket would be fetched whole only to be measured.
+            entry, file = zipfile.ZipInfo.from_file(str(path), name, strict_timestamps=False), path.open("rb")
         except FileNotFoundError:
             # A new analysis has replaced it, or its take was deleted, since the download began.
             continue

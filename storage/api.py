@@ -88,9 +88,8 @@ def remove(shelf: str, owner_id: object) -> None:
 
 def read(path: Path, start: int, end: int) -> bytes:
     """A stretch of a file, without waiting for the rest of it."""
-    if (under_way := current.get()) and (data := under_way.read(_name(path), start, end)) is not None:
-        return data
-    with path.open("rb") as file:
+    under_way = current.get()
+    with (under_way and under_way.reader(_name(path))) or path.open("rb") as file:
         file.seek(start)
         return file.read(end - start)
 

@@ -5,6 +5,7 @@ object under its name, and a series of objects under `pieces/NAME/`. Every failu
 """
 
 import errno
+import io
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -54,7 +55,7 @@ def append(name: str, path: Path, start: int, end: int) -> None:
     with _client() as (client, where), path.open("rb") as file:
         file.seek(start)
         while data := file.read(min(_PIECE_BYTES, end - file.tell())):
-            client.put_object(Body=data, **where(f"{_PIECES}{name}/{_COUNT_DOWN_FROM - file.tell():015}"))
+            client.put_object(Body=data, **where(_piece(name, file.tell())))
         if start == 0:
             client.put_object(Body=b"", **where(name))
 
@@ -73,17 +74,51 @@ def fetch(name: str, stored: Stored, path: Path) -> None:
     for piece, found in pieces:
         covered = _end_of(piece) if _end_of(piece) - found["Size"] <= covered else covered
     if covered < stored.size:
-        raise FileNotFoundError(errno.ENOENT, "a piece of the file is missing from the media store", name)
+        raise _incomplete(name)
     path.touch()
     side_by_side(get, pieces)
     with path.open("r+b") as file:
         file.truncate(stored.size)
 
 
-def read(name: str, start: int, end: int) -> bytes:
-    """Of a file that is whole."""
-    with _client() as (client, where):
-        return client.get_object(Range=f"bytes={start}-{end - 1}", **where(name))["Body"].read()
+def read(name: str, start: int, end: int, in_pieces: bool = False) -> bytes:
+    """A stretch that lies within the file."""
+    if not in_pieces:
+        with _client() as (client, where):
+            return client.get_object(Range=f"bytes={start}-{end - 1}", **where(name))["Body"].read()
+    # From the end backwards, as they are listed.
+    parts: list[bytes] = []
+    for piece, found in _objects(f"{_PIECES}{name}/", 16, after=_piece(name, end + _PIECE_BYTES)):
+        if _end_of(piece) < end:
+            break
+        if (offset := _end_of(piece) - found["Size"]) < end:
+            parts.append(read(piece, max(start, offset) - offset, end - offset))
+            if (end := offset) <= start:
+                return b"".join(reversed(parts))
+    raise _incomplete(name)
+
+
+class Reader(io.RawIOBase):
+    """For reading some of a large file. Wrap it in a buffer, as each read is a request."""
+
+    def __init__(self, name: str, stored: Stored) -> None:
+        self.name, self._stored, self._at = name, stored, 0
+
+    def readable(self) -> bool:
+        return True
+
+    seekable = readable
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._at = max(0, offset + (0, self._at, self._stored.size)[whence])
+        return self._at
+
+    def readinto(self, buffer: Any) -> int:
+        if (count := min(len(buffer), self._stored.size - self._at)) <= 0:
+            return 0
+        buffer[:count] = read(self.name, self._at, self._at + count, not self._stored.is_whole)
+        self._at += count
+        return count
 
 
 def delete(name: str, stored: Stored) -> None:
@@ -120,15 +155,26 @@ def _described(name: str, found: dict[str, Any]) -> Stored:
     return Stored(_end_of(last[0]) if last else 0, modified_s, "")
 
 
+def _incomplete(name: str) -> OSError:
+    return FileNotFoundError(errno.ENOENT, "a piece of the file is missing from the media store", name)
+
+
+def _piece(name: str, end: int) -> str:
+    return f"{_PIECES}{name}/{_COUNT_DOWN_FROM - end:015}"
+
+
 def _end_of(piece: str) -> int:
     return _COUNT_DOWN_FROM - int(piece.rpartition("/")[2])
 
 
-def _objects(prefix: str, page: int = 1000) -> Iterator[tuple[str, dict[str, Any]]]:
+def _objects(prefix: str, page: int = 1000, after: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
     with _client() as (client, where):
         bucket, key = where(prefix).values()
         pages = client.get_paginator("list_objects_v2").paginate(
-            Bucket=bucket, Prefix=key, PaginationConfig={"PageSize": page}
+            Bucket=bucket,
+            Prefix=key,
+            StartAfter=where(after or prefix)["Key"],
+            PaginationConfig={"PageSize": page},
         )
         for each in pages:
             for found in each.get("Contents", ()):

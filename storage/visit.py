@@ -6,6 +6,7 @@ and nor does appending. What has changed is found by size and time, and sent bac
 """
 
 import errno
+import io
 import os
 import secrets
 import shutil
@@ -24,6 +25,8 @@ from storage.bucket import Stored
 from vision.io.atomic import replacing
 
 PREFIX = "visit-"
+LARGE_BYTES = 16 * 2**20
+_READ_AHEAD_BYTES = 2**20
 _HOLLOW_NS = 1000
 """The fraction of a second in a hollow file's time. It goes with the file if that is moved or copied."""
 _HOLD_SHARE = 0.1
@@ -42,7 +45,10 @@ class BucketPath(PosixPath):
 
     def open(self, mode: str = "r", *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         if found := self.in_visit():
-            found[0].prepare(found[1], mode)
+            visit, name = found
+            if mode == "rb" and visit.is_hurried and (reader := visit.reader(name)) and self._is_large():
+                return io.BufferedReader(reader, _READ_AHEAD_BYTES)
+            visit.prepare(name, mode)
         return Path(self).open(mode, *args, **kwargs)
 
     def stat(self, *, follow_symlinks: bool = True) -> os.stat_result:
@@ -55,13 +61,18 @@ class BucketPath(PosixPath):
     def unlink(self, missing_ok: bool = False) -> None:
         Path(self).unlink(missing_ok)
 
+    def _is_large(self) -> bool:
+        return self.stat().st_size > LARGE_BYTES
+
     def in_visit(self) -> tuple["Visit", str] | None:
         token, _, name = str(self).rpartition(f"/{PREFIX}")[2].partition("/")
         return (visit, name) if (visit := _under_way.get(token)) else None
 
 
 class Visit:
-    def __init__(self) -> None:
+    def __init__(self, is_hurried: bool = False) -> None:
+        self.is_hurried = is_hurried
+        """A request reads a large file in ranges, rather than wait for all of it."""
         self._token = secrets.token_hex(8)
         self._root = settings.DATA_DIR / "visits" / f"{PREFIX}{self._token}"
         self._alive = FileLock(self._root / "alive.lock", thread_local=False)
@@ -135,11 +146,10 @@ class Visit:
             if "a" in mode:
                 self._growing.setdefault(name, _is_hollow(path))
 
-    def read(self, name: str, start: int, end: int) -> bytes | None:
-        """Straight from the bucket, if that spares fetching the whole file."""
-        if name in self._stored and self._stored[name].is_whole and _is_hollow(self._root / name):
-            return bucket.read(name, start, end)
-        return None
+    def reader(self, name: str) -> bucket.Reader | None:
+        """For a file that is here only as a hollow."""
+        is_away = name in self._stored and name not in self._growing and _is_hollow(self._root / name)
+        return bucket.Reader(name, self._stored[name]) if is_away else None
 
     # Writing
 
