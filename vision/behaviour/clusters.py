@@ -12,7 +12,7 @@ from vision.behaviour.profiles import differences, profiles_of, size_of
 from vision.behaviour.series import Piece
 from vision.measure import dtw
 
-SAME = 0.4
+SAME = 0.37
 """Groups whose segments differ by less than this, on average, are one behaviour."""
 
 _FEWEST, _MOST = 400, 1500
@@ -37,7 +37,8 @@ def normal_clusters(kernel: Steps, segments: Sequence[Piece], grain: int, seed: 
     warped, profiles = _warped(kernel, chosen), profiles_of(kernel, chosen)
     apart = differences(profiles, profiles)
     tree = linkage(squareform(_pooled(apart, _spectral(warped)), checks=False), "average")
-    tree[:, 2] = np.maximum(tree[:, 2], SAME * _clearness(tree, (apart, warped)))
+    # A clear join is lifted above the cut, but keeps its order among the others, for a coarser grain.
+    tree[:, 2] = np.maximum(tree[:, 2], SAME * _clearness(tree, (apart, warped)).clip(max=1 + tree[:, 2]))
     found = _large(chosen, fcluster(tree, SAME, "distance"))
     heights = np.unique([0, *tree[:, 2]])
     further = iter(heights[heights < SAME][::-1] if grain > 0 else heights[heights > SAME])
@@ -45,7 +46,7 @@ def normal_clusters(kernel: Steps, segments: Sequence[Piece], grain: int, seed: 
     for _ in range(abs(grain)):
         before = len(found)
         for height in further:
-            other = _large(chosen, fcluster(tree, height, "distance"))
+            other = _large(chosen, fcluster(tree, height, "distance"), _FINER ** -max(grain, 0))
             if (len(other) - len(found)) * grain > 0:
                 found = other
             if max(len(found) / before, before / len(found)) >= _FINER:
@@ -110,8 +111,10 @@ def _clearness(tree: NDArray, measures: Sequence[NDArray]) -> NDArray[np.float64
     return found
 
 
-def _large(segments: Sequence[Piece], groups: NDArray[np.int64]) -> list[list[Piece]]:
+def _large(segments: Sequence[Piece], groups: NDArray[np.int64], scale: float = 1) -> list[list[Piece]]:
     steps = np.bincount(groups, [end - start for start, end in segments])
-    large = (np.bincount(groups) >= _LARGE_SEGMENTS) | (steps >= min(_LARGE_SHARE * steps.sum(), steps.max()))
+    large = (np.bincount(groups) >= _LARGE_SEGMENTS) | (
+        steps >= min(scale * _LARGE_SHARE * steps.sum(), steps.max())
+    )
     order = [group for group in np.argsort(-steps, kind="stable") if large[group]][:_MOST_BEHAVIOURS]
     return [[segments[n] for n in np.flatnonzero(groups == group)] for group in order]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from vision.behaviour.video import NAMES as VIDEO_NAMES
 from vision.errors import InputError
 from vision.frame import TableFrame
 
@@ -27,7 +28,7 @@ def standard_columns(recordings: Sequence[TableFrame]) -> tuple[list[Floats], li
         column[np.isinf(column)] = np.nan
         if parts := _standard(column):
             columns += parts
-        else:
+        elif name not in VIDEO_NAMES:
             flat.append(name)
     if not columns:
         raise InputError("nothing in it changes, so there are no behaviours to find")

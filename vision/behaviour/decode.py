@@ -19,6 +19,7 @@ _SWITCH = 0.25 * RATE
 """What a change of behaviour costs in log-likelihood, for each dimension of the features."""
 _MID_MOVEMENT = 0.125 * RATE
 """And as much again for each unit of bustle."""
+_SCRAP = 2 * RATE
 _WORST = 0.6
 """No step counts against a state by more than this for each dimension, beside the state that fits it best."""
 _SEGMENT_HANDICAP, _HANDICAP = 0.05, 0.3
@@ -50,7 +51,7 @@ class Lineup:
         starts = np.concatenate([each.starts / each.starts.max() for each in self._models])
         ends = np.concatenate([each.ends / each.ends.max() for each in self._models])
         self._gates = np.log([starts, ends, stay, (1 - stay) / (count - 1)])
-        self._favoured = self._firsts[len(taught)]
+        self._taught = len(taught)
         self._tolls = np.ones(len(self._models))
         self._tolls[: len(taught)] = np.clip(np.divide(taught, _BRIEF), 0.2, 1)
 
@@ -71,6 +72,7 @@ class Lineup:
     def decode(self, stretches: Sequence[Piece]) -> list[tuple[Piece, int]]:
         """The whole series in order, each piece with its behaviour's number or the threshold model's."""
         costs = self._width * (_SWITCH + _MID_MOVEMENT * self._features.bustle.astype(np.float64).clip(0))
+        costs *= self._features.reluctance
         costs[[start for start, _ in stretches]] = -1
         winners, began = np.empty((2, len(costs)), np.int64)
         for block, ends, starts in self._run(self._features.values, costs, _HANDICAP):
@@ -80,7 +82,27 @@ class Lineup:
         while end:
             found.append(((int(began[end - 1]), end), int(winners[end - 1])))
             end = int(began[end - 1])
-        return found[::-1]
+        return self._without_scraps(found[::-1], {start for start, _ in stretches})
+
+    def _without_scraps(self, decoded: list[tuple[Piece, int]], breaks: set[int]) -> list[tuple[Piece, int]]:
+        """The way into one behaviour often looks like a bit of another. It goes to a neighbour."""
+        normal, least = range(self._taught, len(self)), _SCRAP * self._features.reluctance
+        scraps = [
+            n for n, ((start, end), winner) in enumerate(decoded) if end - start < least and winner in normal
+        ]
+        for n, scores in zip(
+            scraps, self.scores([decoded[n][0] for n in scraps]) if scraps else [], strict=True
+        ):
+            piece = decoded[n][0]
+            sides = [at for at, edge in zip((n - 1, n + 1), piece, strict=True) if edge not in breaks]
+            owners = [decoded[at][1] for at in sides if at < len(decoded) and decoded[at][1] in normal]
+            decoded[n] = piece, max(owners, key=scores.__getitem__, default=decoded[n][1])
+        joined: list[tuple[Piece, int]] = []
+        for (start, end), winner in decoded:
+            if start not in breaks and joined[-1][1] == winner:
+                start = joined.pop()[0][0]
+            joined.append(((start, end), winner))
+        return joined
 
     def _run(
         self, values: Steps, costs: Floats, handicap: float
@@ -93,7 +115,7 @@ class Lineup:
             block = slice(start, start + _BLOCK)
             logs = np.concatenate([model.outputs(values[block])[0] for model in self._models])
             logs = np.ascontiguousarray(np.maximum(logs - logs.max(axis=0), -_WORST * self._width).T)
-            logs[:, : self._favoured] += _FAVOUR * self._width
+            logs[:, : self._firsts[self._taught]] += _FAVOUR * self._width
             ends = np.empty((len(logs), len(self._models)))
             starts = np.empty(ends.shape, np.int64)
             shape = (self._firsts, self._moves, self._gates, self._tolls, handicap * self._width)

@@ -15,6 +15,8 @@ _HZ = RATE * SAMPLES
 _WEIGHTS = (1.0, 0.5, 0.4, 0.3)
 """Of place, velocity, and the energy of speed and of tremor."""
 _ENERGY_S = 0.4
+_POWER = 0.5
+"""Energy is a mean of this power. In a mean of squares, one jump would pass for two seconds of movement."""
 _QUIET = 0.05
 _DEEP = 0.1
 """A deep pause is a little better to cut at than a shallow one."""
@@ -31,6 +33,8 @@ class Features:
     """Shape (steps, dimensions), along uncorrelated axes, with mean 0 and variances that add up to 1."""
     bustle: Steps
     """Shape (steps,): the log of how much livelier a step is than the pause near it. At most 0 in one."""
+    reluctance: float = 1.0
+    """Multiplies the cost of every cut."""
 
 
 def features_of(series: Series) -> Features:
@@ -47,7 +51,10 @@ def features_of(series: Series) -> Features:
     velocity = _in_usual_sizes(smooth(samples, 0.06, order=1), known)
     # The inverse sine and the logarithm keep a few violent movements from making all the rest look alike.
     groups = [_standard(_by_step(np.arcsinh(each)), known) for each in (samples, velocity)]
-    groups += [_by_step(np.log(smooth(each**2, _ENERGY_S) + _QUIET)) for each in (speed, tremor)]
+    groups += [
+        _by_step(np.log(smooth(abs(each) ** _POWER, _ENERGY_S) ** (2 / _POWER) + _QUIET))
+        for each in (speed, tremor)
+    ]
     weighted = [weight * (each - _mean(each, known)) for weight, each in zip(_WEIGHTS, groups, strict=True)]
     values = _completed(np.hstack(weighted), np.tile(known, len(groups)))
     values = _principal(values, _MOST_DIMENSIONS)

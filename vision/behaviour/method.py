@@ -1,7 +1,7 @@
 """The method from end to end: each step is a module of its own."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -22,6 +22,7 @@ from vision.frame import TableFrame
 Progress = Callable[[float], None]
 
 _MOST_TAUGHT = 60
+_FINER_CUTS = 0.5
 _UNUSUAL = -1
 _STRANGE = 0.65
 """A segment that no behaviour took in is unusual if its profile is this far from that of each."""
@@ -128,10 +129,10 @@ def _work(
     series = even_series(recordings)
     examples, warnings = examples_in(series, taught)
     progress(0.1)
-    features = features_of(series)
+    features = replace(features_of(series), reluctance=_FINER_CUTS ** max(grain, 0))
     progress(0.15)
     kernel = kernel_features(features.values)
-    segments = segments_of(kernel, features.bustle, series.pieces)
+    segments = segments_of(kernel, features, series.pieces)
     progress(0.25)
     clusters = normal_clusters(kernel, segments, grain, seed)
     kinds, refused = normal_kinds(

@@ -77,7 +77,7 @@ def _settled(kinds: list[Kind], features: Features, stretches: Sequence[Piece]) 
     found = [
         _refitted(kind, pieces, features)
         for kind, pieces in zip(kinds, won, strict=True)
-        if sum(end - start for start, end in pieces) >= _LEAST
+        if np.diff(pieces).sum() >= _LEAST * features.reluctance
     ]
     return found or kinds
 

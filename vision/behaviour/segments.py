@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from vision.behaviour.features import Steps
+from vision.behaviour.features import Features, Steps
 from vision.behaviour.series import RATE, Piece
 
 _SHORTEST, _LONGEST = round(2.25 * RATE), 12 * RATE
@@ -18,12 +18,12 @@ _MID_MOVEMENT = 0.65 * RATE
 """And as much again for each unit of bustle. A gesture changes most in its middle, but ends in a pause."""
 
 
-def segments_of(kernel: Steps, bustle: Steps, stretches: Sequence[Piece]) -> list[Piece]:
+def segments_of(kernel: Steps, features: Features, stretches: Sequence[Piece]) -> list[Piece]:
     """The cuts that leave least variance within segments, once each has been paid for."""
     segments = []
     for first, last in stretches:
         steps = np.ascontiguousarray(kernel[first:last, :_DIMENSIONS], np.float64)
-        costs = _CUT + _MID_MOVEMENT * bustle[first:last].astype(np.float64)
+        costs = features.reluctance * (_CUT + _MID_MOVEMENT * features.bustle[first:last].astype(np.float64))
         starts = _best_starts(steps, costs, min(_SHORTEST, last - first), _LONGEST)
         cuts = [last]
         while cuts[-1] > first:
