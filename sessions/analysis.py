@@ -10,10 +10,11 @@ from dataclasses import replace
 from sessions.kinds import KINDS
 from sessions.models import Take
 from sessions.readings import Describer, ReadingsWriter, revise_readings
+from sessions.recordings import shown_rows
 from students.models import Student
 from students.passages import Passage
 from vision.catalog import ANALYSES
-from vision.frame import Frame
+from vision.frame import Frame, TableFrame
 from vision.io.outputs import write_report
 from vision.io.packets import Encoder, decode
 from vision.io.picture import picture
@@ -66,7 +67,12 @@ class Analysis(Watching):
 
     def feed(self, frame: Frame) -> tuple[str, Reading]:
         description, reading = super().feed(frame)
-        self._readings.append(frame.time_s, description)
+        if isinstance(frame, TableFrame):
+            # A whole table has but one reading. These are left empty, for hindsight to fill in.
+            for time_s in shown_rows(frame).times_s.tolist():
+                self._readings.append(time_s, self._describer.describe(frame, Reading(time_s, {})))
+        else:
+            self._readings.append(frame.time_s, description)
         return description, reading
 
     def finish(self, recording_warnings: list[str]) -> Report:

@@ -6,6 +6,8 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from numpy.typing import NDArray
+
 from sessions import lifecycle
 from sessions.analysis import Analysis
 from sessions.archive import annotated, elan, intake, measuring, proposing
@@ -17,7 +19,7 @@ from sessions.claim import Claim, Lost, worker_name
 from sessions.conducting import patterns
 from sessions.kinds import KINDS
 from sessions.models import Run, Take
-from sessions.recordings import open_recording
+from sessions.recordings import open_recording, shown_rows
 from sessions.replay.film import make_film
 from sessions.replay.sound import keep_uploaded_sound, sound_of
 from sessions.teaching import learning, looks, rescoring
@@ -124,11 +126,16 @@ def _make_replay(claim: Claim) -> None:
 
 def _write_replay(claim: Claim, path: Path) -> None:
     take, draw = claim.take, KINDS[claim.take.kind].draw_table
-    frames = _frames(open_recording(take), claim, [])
     if not (take.is_table and draw):
-        return write_video(frames, path, sound_of(take))
-    blocks = [each for each in open_recording(take) if isinstance(each, TableFrame)]
-    write_pictures(((frame.time_s, rgb) for frame, rgb in zip(frames, draw(blocks), strict=False)), path)
+        return write_video(_frames(open_recording(take), claim, []), path, sound_of(take))
+
+    def pictures(table: TableFrame) -> Iterator[tuple[float, NDArray]]:
+        for time_s, rgb in zip(table.times_s.tolist(), draw(table), strict=True):
+            claim.report(time_s / (take.duration_s or 1))
+            yield time_s, rgb
+
+    [table] = (shown_rows(each) for each in open_recording(take) if isinstance(each, TableFrame))
+    write_pictures(pictures(table), path)
 
 
 def _frames(

@@ -5,6 +5,7 @@ from collections.abc import Generator
 import numpy as np
 
 from sessions.models import Take
+from vision.capture.protocol import MAX_TAKE_S
 from vision.catalog import ANALYSES
 from vision.frame import TableFrame
 from vision.io.sources import Source, open_source
@@ -14,11 +15,17 @@ _TABLE_FPS = 30
 
 def open_recording(take: Take, colour: bool = True) -> Source:
     source = open_source(take.recording_path, colour=colour, table=ANALYSES[take.kind].table)
-    return _InBlocks(source) if take.is_table else source
+    return _AsTake(source) if take.is_table else source
 
 
-class _InBlocks(Source):
-    """A table is read as one frame. The replay needs a reading for each moment, timed from 0."""
+def shown_rows(table: TableFrame) -> TableFrame:
+    """Those that get a reading and a picture in the replay: no more than a camera would give."""
+    rows = np.flatnonzero(np.diff(np.rint(table.times_s * _TABLE_FPS), prepend=-1))
+    return TableFrame(table.names, table.times_s[rows], table.values[rows])
+
+
+class _AsTake(Source):
+    """A table as one frame, which is quickest to analyse, timed from 0 and no longer than a take may be."""
 
     def __init__(self, whole: Source) -> None:
         super().__init__()
@@ -28,7 +35,6 @@ class _InBlocks(Source):
         for table in self._whole:
             assert isinstance(table, TableFrame)
             times_s = table.times_s - table.times_s[0]
-            ends = [*np.flatnonzero(np.diff(np.rint(times_s * _TABLE_FPS))) + 1, len(times_s)]
-            for start, end in zip([0, *ends], ends, strict=False):
-                self.progress = end / len(times_s)
-                yield TableFrame(table.names, times_s[start:end], table.values[start:end])
+            if not (kept := times_s <= MAX_TAKE_S).all():
+                self._warn(f"only the first {MAX_TAKE_S // 3600} hours were analysed")
+            yield TableFrame(table.names, times_s[kept], table.values[kept])

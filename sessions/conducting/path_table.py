@@ -15,10 +15,9 @@ _TRAIL_S = 1.5
 _GROUND, _TRAIL, _PALM = (24, 29, 40), (163, 173, 255), (255, 255, 255)
 
 
-def pictures(blocks: list[TableFrame]) -> Iterator[NDArray[np.uint8]]:
-    """One for each block: the palm and its trail, at one scale throughout."""
-    columns = [blocks[0].names.index(name) for name in ("x", "y")]
-    places = np.array([block.values[-1, columns] for block in blocks]) * [1, -1]
+def pictures(table: TableFrame) -> Iterator[NDArray[np.uint8]]:
+    """One for each row: the palm and its trail, at one scale throughout."""
+    places = table.values[:, [table.names.index(name) for name in ("x", "y")]] * [1, -1]
     seen = ~np.isnan(places).any(axis=1)
     # Percentiles, as one wild sample would shrink all the rest to a dot.
     low, high = np.percentile(places[seen], [0.5, 99.5], axis=0) if seen.any() else np.zeros((2, 2))
@@ -28,12 +27,12 @@ def pictures(blocks: list[TableFrame]) -> Iterator[NDArray[np.uint8]]:
     )
     ground = np.full((*_SIZE_PX[::-1], 3), _GROUND, np.uint8)
     trail: deque[tuple[float, NDArray]] = deque()
-    for block, point, is_seen in zip(blocks, points, seen, strict=True):
+    for time_s, point, is_seen in zip(table.times_s.tolist(), points, seen, strict=True):
         rgb = ground.copy()
-        while trail and (not is_seen or trail[0][0] < block.time_s - _TRAIL_S):
+        while trail and (not is_seen or trail[0][0] < time_s - _TRAIL_S):
             trail.popleft()
         if is_seen:
-            trail.append((block.time_s, point))
+            trail.append((time_s, point))
             cv2.polylines(rgb, [np.array([each for _, each in trail])], False, _TRAIL, 3, cv2.LINE_AA)
             cv2.circle(rgb, point.tolist(), 9, _PALM, cv2.FILLED, cv2.LINE_AA)
         yield rgb

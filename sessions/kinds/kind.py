@@ -48,7 +48,7 @@ class Kind:
     """Whether a teacher's labels on its takes teach the student's posture model."""
     hindsight: Callable[[Report], dict[str, Sequence[Value]]] | None = None
     """Values for each row of a report's series, which replace in the replay those that were shown live."""
-    draw_table: Callable[[list[TableFrame]], Iterator[NDArray]] | None = None
-    """Makes the replay's pictures of a take that is a table. Without it, tables cannot be uploaded."""
+    draw_table: Callable[[TableFrame], Iterator[NDArray]] | None = None
+    """Makes a picture of each row, for the replay of a table. Without it, tables cannot be uploaded."""
     followed: tuple[str, ...] = ()
     """Those of a reading's values that an ensemble may follow. Nothing else ever reaches them."""

@@ -6,8 +6,9 @@ from playwright.sync_api import expect
 
 from tests.browser.test_accessibility import faults_of
 from tests.conducting_takes import conducted, conducting_exercise, packets
+from tests.running_site import eventually
 
-# What flashes by is noted as it comes, so that a slow machine misses nothing.
+# What flashes by is noted as it comes.
 NOTE = """if (location.host) {
   sessionStorage.seen ??= "";
   const note = (text) => sessionStorage.seen.includes(text) || (sessionStorage.seen += `|${text}`);
@@ -26,6 +27,10 @@ NOTE = """if (location.host) {
 }"""
 
 
+def await_seen(page, *notes):
+    eventually(lambda: all(each in page.evaluate("sessionStorage.seen") for each in notes), notes)
+
+
 def test_an_exercise_is_conducted_followed_and_replayed(page, teacher, start_agent, tmp_path):
     student = teacher.add_student("Elif")
     query = conducting_exercise(teacher, student, "Waltz into march", [(4, "3/4", 130), (3, "2/4", 130)])
@@ -42,15 +47,12 @@ def test_an_exercise_is_conducted_followed_and_replayed(page, teacher, start_age
     expect(page.locator("#target")).to_contain_text("4 bars of 3/4 at 130, then 3 bars of 2/4 at 130")
     expect(page.locator(".ideal g")).to_have_count(3)
     page.get_by_role("button", name="Metronome").click()
-    page.wait_for_function(
-        "() => ['1500 Hz', \"can't see your hand\"].every((it) => sessionStorage.seen.includes(it))"
-    )
+    # The set-up check plays the recording round and round, so whatever a slow machine misses comes again.
+    await_seen(page, "1500 Hz", "I can't see your hand", "trail", "beat 2 of 3/4", "Too fast")
+    await_seen(follower, "beat 2 of 3/4")
     page.get_by_role("button", name="Start").click()
 
     expect(page.locator("#result")).to_contain_text("A little slower")
-    seen = page.evaluate("sessionStorage.seen")
-    assert all(words in seen for words in ("of 3/4", "Too fast", "trail")), seen
-    assert re.search(r"beat \d of 3/4", follower.evaluate("sessionStorage.seen"))
     expect(follower.locator("#news")).to_have_text("Waiting for the conductor")
 
     expect(page.locator(".bars > *")).to_have_count(7)

@@ -104,7 +104,9 @@ def test_a_bad_table_is_named_with_its_cause(upload, data, cause):
 
 def test_only_conducting_takes_a_table(upload):
     assert "neither a video" in upload(b"time_s,x,y\n0,1,1\n", "kind=posture")
-    assert upload(b"time_s,x,y\n0,1,1\n").replay_name
+    for rows in (b"0,1,1", b"0,,\n1,,", b"0,1,1\n0,2,2\n50,1,1"):
+        assert upload(b"time_s,x,y\n" + rows).replay_name
+    assert "first 2 hours" in upload(b"time_s,x,y\n0,1,1\n1,2,2\n9000,1,1").warnings[0]
 
 
 def test_scores_of_two_kinds_are_never_mixed_and_research_is_no_practice(cast):
