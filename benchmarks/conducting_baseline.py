@@ -1,6 +1,7 @@
 """The paper's own method, on height alone, with templates averaged from four simulated teachers."""
 
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -46,9 +47,7 @@ def _gestures(table: TableFrame, metres: bool) -> list[tuple[np.ndarray, ...]]:
     [tops], [lows] = argrelextrema(height, np.greater_equal), argrelextrema(height, np.less)
     # The paper starts from the first top, which an idle hand would spoil: the usual high top is kinder.
     tops = tops[height[tops] > np.percentile(height[tops], 90) - tolerance]
-    pairs = [
-        (a, b) for a, b in zip(tops, tops[1:], strict=False) if np.ptp(height[a : b + 1]) > tolerance / 2
-    ]
+    pairs = [(a, b) for a, b in pairwise(tops) if np.ptp(height[a : b + 1]) > tolerance / 2]
     return [(times_s[a : b + 1], height[a : b + 1], times_s[lows[(lows > a) & (lows < b)]]) for a, b in pairs]
 
 

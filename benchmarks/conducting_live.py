@@ -19,13 +19,13 @@ from vision.io.tables import write_table
 from vision.simulate.conducting import DISTRACTORS, Passage, Style, distract, perform
 
 
-def live(seed: int, takes: int) -> None:
+def live(seed: int, takes: int, fps: int) -> None:
     """Beats are scored from the third bar on, when the manner of stroke is known."""
     scores: dict[str, dict[str, list]] = defaultdict(lambda: defaultdict(list))
     frames, started_s = 0, time.process_time()
     for number in range(seed, seed + takes):
         metre, tempo = api.METRES[number % 4], TEMPI[number % 5]
-        take, count = perform(number, [Passage(5, metre, tempo)]), int(metre[0])
+        take, count = perform(number, [Passage(5, metre, tempo)], fps=fps), int(metre[0])
         readings, true_s = followed(take.frames()), beats_s(take.beats)
         frames += len(readings)
         shown = shown_s(readings)
@@ -47,8 +47,11 @@ def live(seed: int, takes: int) -> None:
         [key, *(percent(e[n]) for n in names), round(1000 * np.median(e["late"]))]
         for key, e in sorted(scores.items())
     ]
-    print_table(f"Live, {takes} conductors", ["", *names, "median delay, ms"], table)
+    print_table(f"Live, {takes} conductors at {fps} frames a second", ["", *names, "median delay, ms"], table)
     print(f"  {1000 * (time.process_time() - started_s) / frames:.2f} ms of CPU a frame, for both hands")
+
+
+def false_alarms(seed: int) -> None:
     states = [
         each.values["state"]
         for number in range(4 * len(DISTRACTORS))
@@ -98,5 +101,7 @@ if __name__ == "__main__":
     parser.add_argument("--takes", type=int, default=100)
     args = parser.parse_args()
     api.warm_up()
-    live(args.seed, args.takes)
+    for fps in (30, 15):
+        live(args.seed, args.takes, fps)
+    false_alarms(args.seed)
     hour()

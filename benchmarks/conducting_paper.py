@@ -1,4 +1,4 @@
-"""The paper's protocol and what lies beyond it, on simulated conductors: `python -m benchmarks.conducting_paper`."""
+"""The paper's protocol and more, on simulated conductors: `python -m benchmarks.conducting_paper`."""
 
 import argparse
 from collections import defaultdict

@@ -49,8 +49,8 @@ def main(folder: Path, halves: list[str]) -> None:
             found |= {f"{name}metre": report.summary["metre"] == take["metre"]} if take["metre"] else {}
             found |= {f"{name}tempo": tempo_right(report, tempo_bpm)} if tempo_bpm > 0 else {}
             found |= {f"{name}beat F": beat_f(beats_s(report.spans), taps)} if len(taps) else {}
-        if take["metre"] and not thin and ours.spans:
-            start_s = taps[0] if len(taps) else ours.spans[0].start_s
+        if take["metre"] and not thin and ours.summary["bars"]:
+            start_s = taps[0] if len(taps) else next(s.start_s for s in ours.spans if s.label == "1")
             bars = bars_to_the_metre(table, take["metre"], start_s, ours.summary["tempo_bpm"])
             found |= {"live in 2 bars": bars <= 2, "in 3": bars <= 3}
         if not (found.get("metre", True) and found.get("tempo", True)):

@@ -20,7 +20,7 @@ Cues: track "conducting", labelled with one of `FAULTS`.
 
 The Report is made from the whole path, so it may correct what was shown live.
 
-    series    time_s, x, y, z, state ("unseen", "idle" or "conducting"), bar, beat, metre, tempo_bpm, target_bpm
+    series    time_s, x, y, z, state (unseen, idle or conducting), bar, beat, metre, tempo_bpm, target_bpm
     spans     tracks "beat" (zero length, labelled with its number) and "bar" (labelled with the metre)
     summary   metre, tempo_bpm   the prevailing ones; "other" and None without conducting
               score, no_score_reason, duration_s, frames, judged_s, options   as posture has them

@@ -11,7 +11,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from vision.conducting.cycles import ACROSS, STEPS, Cycles
+from vision.conducting.cycles import STEPS, Cycles
 from vision.conducting.matching import WORST, Matcher
 from vision.conducting.trace import RATE_HZ, Floats, Indices, Trace
 
@@ -22,9 +22,10 @@ _LEAST_HEIGHT = 8.0
 _SLOW_BEAT_S, _DRAWN_OUT = 2.1, 0.2
 """Slower beats than this cost that much: they are possible, with a fermata, but more beats are likelier."""
 _BLOCK = 4096
-_NEW_RUN, _NEW_METRE, _UNLIKE, _UNEVEN = 0.6, 0.15, 0.25, 0.5
-"""What a bar costs besides its match: for following no other, for another metre than the last, and for each
-unit by which it differs from the last in shape, and in pace and size."""
+_NEW_RUN, _NEW_METRE, _UNLIKE, _UNEVEN = 0.5, 0.15, 0.4, 0.5
+"""What a bar costs besides its match: for following no other, for another metre or manner, and for each
+unit by which it differs from the last in shape and in pace."""
+_MOST_UNLIKE = 0.8
 
 
 @dataclass(frozen=True)
@@ -71,10 +72,10 @@ def cut(trace: Trace, matcher: Matcher) -> Chain:
         _matched(trace, matcher, firsts[start : start + _BLOCK], lasts[start : start + _BLOCK])
         for start in range(0, max(len(firsts), 1), _BLOCK)
     ]
-    firsts, lasts, views, costs, shapes, moving, sizes = map(np.concatenate, zip(*parts, strict=True))
+    firsts, lasts, views, costs, places, moving, spreads = map(np.concatenate, zip(*parts, strict=True))
     before = np.searchsorted(lasts, firsts), np.searchsorted(lasts, firsts, side="right")
     paces = moving / np.where(matcher.counted, matcher.beats, 2)[views]
-    kept = _best_chain(*before, matcher.names[views], costs, shapes, moving, np.log(paces), np.log(sizes))
+    kept = _best_chain(*before, matcher.manners[views], costs, places, moving, paces, spreads)
     firsts, lasts = firsts[kept], lasts[kept]
     return Chain(firsts, lasts, views[kept], costs[kept], Cycles.of(trace.points, firsts, lasts))
 
@@ -86,20 +87,30 @@ def _matched(trace: Trace, matcher: Matcher, firsts: Indices, lasts: Indices) ->
     beat_s = (lasts - firsts)[found.cycles] / beats / RATE_HZ
     possible, costs = beat_s > _SHORTEST_BEAT_S, found.costs + _DRAWN_OUT * (beat_s > _SLOW_BEAT_S)
     rows, views, costs = found.cycles[possible], found.views[possible], costs[possible]
-    places = np.ascontiguousarray(cycles.shapes[rows, ::2, ::ACROSS])
-    return firsts[rows], lasts[rows], views, costs, places, cycles.moving[rows], cycles.sizes[rows]
+    places = trace.at(cycles.places[rows, ::2])
+    # A bar that is the last one moved a little is more like it than one of another shape.
+    places -= 0.5 * places.mean(axis=1, keepdims=True)
+    return (
+        firsts[rows],
+        lasts[rows],
+        views,
+        costs,
+        places,
+        cycles.moving[rows],
+        (cycles.sizes * np.hypot(1, cycles.widths))[rows],
+    )
 
 
 @njit(cache=True, nogil=True)
 def _best_chain(
     joins: Indices,
     ends: Indices,
-    names: Indices,
+    manners: Indices,
     costs: Floats,
-    places: NDArray[np.float32],
+    places: Floats,
     moving: Floats,
     paces: Floats,
-    sizes: Floats,
+    spreads: Floats,
 ) -> NDArray[np.bool_]:
     """Rows before `ends[row]` end in time for it, and those from `joins[row]` on end just as it begins.
 
@@ -112,14 +123,13 @@ def _best_chain(
         previous[row] = leaders[ends[row]]
         best = gains[previous[row]] - _NEW_RUN * moving[row]
         for other in range(joins[row], ends[row]):
-            up = alike = mirrored = 0.0
+            apart = 0.0
             for step in range(STEPS // 2):
-                up += (places[row, step, 0] - places[other, step, 0]) ** 2
-                alike += (places[row, step, 1] - places[other, step, 1]) ** 2
-                mirrored += (places[row, step, 1] + places[other, step, 1]) ** 2
-            change = _UNLIKE * min((up + min(alike, mirrored)) / (STEPS // 2), 1.0)
-            change += _UNEVEN * math.hypot(paces[row] - paces[other], sizes[row] - sizes[other]) ** 2
-            change += _NEW_METRE * (names[row] != names[other])
+                for axis in range(3):
+                    apart += (places[row, step, axis] - places[other, step, axis]) ** 2
+            change = _UNLIKE * min(apart / (STEPS // 2) / (spreads[row] * spreads[other]), _MOST_UNLIKE)
+            change += _UNEVEN * math.log(paces[row] / paces[other]) ** 2
+            change += _NEW_METRE * (manners[row] != manners[other])
             gain = gains[other] - min(change, _NEW_RUN) * min(moving[row], moving[other])
             if gain > best:
                 best, previous[row] = gain, other

@@ -65,19 +65,40 @@ def beats_of(trace: Trace, chain: Chain, run: NDArray, matcher: Matcher) -> Stre
     # Half way is measured along the path, where a fermata takes no room.
     travel = trace.travel[np.minimum(marks, len(trace.points) - 1).astype(int)]
     halves = np.searchsorted(trace.travel, (travel[1:] + travel[:-1]) / 2).astype(float)
-    halves[-1] = max(halves[-1], guesses[-1] + pace / 2)
+    halves[-1] = chain.lasts[run[-1]] + (0 if matcher.bounces[views[-1]] else pace / 2)
     directions = _directions(rough, matcher)
     windows = np.column_stack([marks[:-2], halves[:-1], halves[1:], marks[2:]])
     steps, came, goes = landings(trace.points, directions, windows)
     landed = (came > 0.02 * heights) & (steps > halves[:-1]) & ~trace.unseen[steps.astype(int)]
     landed[:-1] &= (goes > 0.01 * heights)[:-1]
-    # A beat that leaves no mark on the path lies evenly between those that do.
     steps[[0, -1]] = np.where(landed[[0, -1]], steps[[0, -1]], guesses[[0, -1]])
-    marked = landed.copy()
-    landed[[0, -1]] = True
-    steps = np.interp(np.arange(len(steps)), np.flatnonzero(landed), steps[landed])
-    steps = np.minimum(np.maximum.accumulate(steps), len(trace.points) - 2) + np.linspace(0, 1e-3, len(steps))
-    return replace(rough, steps=steps, marked=marked)
+    steps = _between_marks(steps, landed)
+    if len(missed := np.flatnonzero(~landed[1:-1]) + 1):
+        # Warping may have been wide of the mark, so look again where the beat is due. Where a straight
+        # stroke goes on as it came there is no turn, but the hand slows.
+        before, due, after = (steps[missed + shift] for shift in (-1, 0, 1))
+        windows = np.column_stack([before, 0.65 * due + 0.35 * before, 0.65 * due + 0.35 * after, after])
+        turns = landings(trace.points, directions[missed], windows)
+        first, end = int(before[0]), int(after[-1]) + 2
+        stops = landings(
+            np.outer(trace.speeds[first:end], -DOWN), np.tile(DOWN, (len(missed), 1)), windows - first
+        )
+        stops[0][:] += first
+        turning = directions[missed].any(axis=1)
+        again, came, goes = np.where(turning, turns, stops)
+        least = np.where(turning, 0.02 * heights[missed], 0.15 * heights[missed] / (after - before + 1))
+        found = (
+            np.minimum(came, goes) > np.maximum(least, np.where(turning, trace.noise, 2 * trace.jitter))
+        ) & ~trace.unseen[again.astype(int)]
+        steps[missed[found]], landed[missed[found]] = again[found], True
+    steps = np.maximum.accumulate(_between_marks(steps, landed)).clip(max=len(trace.points) - 2)
+    return replace(rough, steps=steps + np.linspace(0, 1e-3, len(steps)), marked=landed)
+
+
+def _between_marks(steps: Floats, marked: NDArray[np.bool_]) -> Floats:
+    """A beat that leaves no mark on the path lies evenly between those that do."""
+    fixed = np.union1d(np.flatnonzero(marked), [0, len(steps) - 1])
+    return np.interp(np.arange(len(steps)), fixed, steps[fixed])
 
 
 def _directions(stretch: Stretch, matcher: Matcher) -> Floats:

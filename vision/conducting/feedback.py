@@ -47,7 +47,7 @@ def length(bars: int, plan: Plan | None) -> list[Item]:
 
 
 def score(items: list[Item]) -> int:
-    """The weighted mean. A wrong pattern or tempo is not made up for by doing it neatly, nor is stopping early."""
+    """The weighted mean. Neatness does not make up for a wrong pattern or tempo, or for stopping early."""
     scores = {each.aspect: each.score for each in items if each.score is not None}
     mean = np.average(list(scores.values()), weights=[_ASPECTS[aspect][1] for aspect in scores])
     worst = min(scores["pattern"], scores.get("tempo", 100))
@@ -84,7 +84,7 @@ def _of_the_gesture(measures: Mapping[str, Any]) -> Iterator[Item]:
     if (spread := measures["beat_spread_pct"]) is not None:
         advice = "Your beats landed in different places. Imagine tapping the same spots on a table."
         yield _item(
-            "beat_point", _graded(spread, 12, 40), "wandering", "Each beat landed in its place.", advice
+            "beat_point", _graded(spread, 9, 33), "wandering", "Each beat landed in its place.", advice
         )
     if (size := measures["size_cm"]) is not None:
         told = f"Your pattern was about {size:.0f} cm tall."

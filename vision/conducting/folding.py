@@ -12,7 +12,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from vision.conducting.trace import RATE_HZ, Floats, between
 
-_WINDOW_S, _LEAST_SAMPLES = 20.0, 24
+_WINDOW_S, _LEAST_SAMPLES, _MOST_SAMPLES = 20.0, 24, 100
 _BAR_S = (0.42, 9.0)
 _BINS, _BLUR_BINS = 48, 1.3
 _LEVEL_S = 3.0
@@ -51,7 +51,11 @@ def unfolded(times_s: Floats, points: Floats) -> Iterator[tuple[Floats, Floats]]
                 bar = _averaged(phases[follows], moves[rows[follows]])
         breaks = np.diff(follows) | (np.diff(times_s[rows]) > max(3, 1 / rates_hz[seed]))
         for part in np.split(np.arange(len(rows)), np.flatnonzero(breaks) + 1):
-            if follows[part[0]] and len(part) >= _LEAST_SAMPLES / 2 and np.ptp(phases[part]) >= 3:
+            if (
+                follows[part[0]]
+                and len(part) >= _LEAST_SAMPLES / 2
+                and np.ptp(phases[part]) >= _bars_needed(misfit[part])
+            ):
                 free[rows[part]] = False
                 sampled_s = times_s[rows[part]]
                 even_s = np.arange(sampled_s[0], sampled_s[-1], 1 / RATE_HZ)
@@ -59,6 +63,11 @@ def unfolded(times_s: Floats, points: Floats) -> Iterator[tuple[Floats, Floats]]
                     np.vstack([bar, bar[0]]), np.interp(even_s, sampled_s, phases[part]) % 1 * _BINS
                 )
                 yield even_s, drawn * np.median(size[rows[part]])
+
+
+def _bars_needed(misfit: Floats) -> float:
+    """Any wandering repeats roughly for a few bars, so a loose fit must last longer."""
+    return float(np.interp(misfit.mean(), [0.08, 0.3], [3, 10]))
 
 
 def _smoothed(times_s: Floats, values: Floats, over_s: float) -> Floats:
@@ -74,6 +83,9 @@ def _rate(times_s: Floats, moves: Floats) -> tuple[float, float]:
     """The bars a second that fold the samples most tightly, and the share of their variance that is left."""
     if len(times_s) < _LEAST_SAMPLES or not moves.any():
         return 1.0, 1.0
+    if len(times_s) > _MOST_SAMPLES:
+        some = np.sort(np.random.default_rng(0).choice(len(times_s), _MOST_SAMPLES, replace=False))
+        times_s, moves = times_s[some], moves[some]
     grid = np.zeros((4096, 3), np.float32)
     np.add.at(grid, np.rint((times_s - times_s[0]) * 25).astype(int), moves)
     power, rates_hz = (abs(fft.rfft(grid, axis=0)) ** 2).sum(axis=1), fft.rfftfreq(len(grid), 1 / 25)
@@ -115,7 +127,7 @@ def _averaged(phases: Floats, moves: Floats) -> Floats:
 
 
 def _followed(times_s: Floats, moves: Floats, rate_hz: float, bar: Floats) -> tuple[Floats, Floats]:
-    """How many bars have gone by at each sample, letting the tempo drift, and how ill the samples fit there."""
+    """The bars gone by at each sample, letting the tempo drift, and how ill the samples fit there."""
     over_s = max(2.0, 0.8 / rate_hz)
     bins = (np.rint(times_s * rate_hz * _BINS).astype(int)[:, None] + np.arange(_BINS)) % _BINS
     errors = (moves**2).sum(axis=1, keepdims=True) + (bar**2).sum(axis=1) - 2 * moves @ bar.T

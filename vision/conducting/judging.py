@@ -21,11 +21,12 @@ _EVEN, _TRIAL_BARS = 0.5, 12
 
 def stretches(trace: Trace, chain: Chain, matcher: Matcher) -> list[Stretch]:
     """In order of time."""
+    sorts = (matcher.counted + 2 * matcher.stirs)[chain.views]
     found = [
         _judged(_recounted(trace, chain, _trimmed(part, chain, matcher), matcher), matcher)
         for run in chain.runs()
-        for part in np.split(run, np.flatnonzero(np.diff(matcher.counted[chain.views[run]])) + 1)
-        if matcher.counted[chain.views[part[0]]]
+        for part in np.split(run, np.flatnonzero(np.diff(sorts[run])) + 1)
+        if not matcher.stirs[chain.views[part[0]]]
     ]
     taken, kept = np.zeros(len(trace.points), bool), []
     # The surest stretch has the first claim on the beats round it.
@@ -39,14 +40,19 @@ def stretches(trace: Trace, chain: Chain, matcher: Matcher) -> list[Stretch]:
             stretch = stretch.rows(longest)
         stretch = _judged(extended(extended(stretch, matcher, taken, 1), matcher, taken, -1), matcher)
         if stretch.evidence >= _CONVINCING:
-            kept.append(stretch)
+            kept.append(replace(stretch, numbers=stretch.numbers * matcher.counted[stretch.views]))
             reach = min(np.median(np.diff(stretch.steps)), _SLOWEST_S * RATE_HZ) / 2
             taken[int(max(stretch.steps[0] - reach, 0)) : int(stretch.steps[-1] + reach) + 1] = True
     return sorted(kept, key=lambda each: each.steps[0])
 
 
 def _trimmed(run: NDArray, chain: Chain, matcher: Matcher) -> NDArray:
-    """A lone, doubtful bar of another metre at either end is the hand getting ready, or part of a bar."""
+    """Doubtful bars at either end, of another pace or metre, are the hand getting ready or part of a bar."""
+    plain = matcher.up_and_down[chain.views[run]]
+    paces = np.log((chain.lasts - chain.firsts)[run] / matcher.beats[chain.views[run]])
+    stray = (chain.costs[run] > _FAIR_COST) | (plain & (plain.sum() <= min(2, len(run) / 2)))
+    if len(kept := np.flatnonzero(~stray | (abs(paces - np.median(paces)) < 0.25) & ~plain)):
+        run = run[kept[0] : kept[-1] + 1]
     if len(run) < 2:
         return run
     ends, inner = run[[0, -1]], run[[1, -2]]
@@ -64,7 +70,7 @@ def _recounted(trace: Trace, chain: Chain, run: NDArray, matcher: Matcher) -> St
     """Equal bars whose beats are far from equal have been read with too few: some are too slight to show."""
     stretch, trial = beats_of(trace, chain, run, matcher), run[:_TRIAL_BARS]
     lengths = np.log(chain.lasts[trial] - chain.firsts[trial])
-    if len(run) < 2 or (best := _evenness(stretch)) > _EVEN or np.median(abs(np.diff(lengths))) > 0.15:
+    if len(run) < 2 or (best := evenness_of(stretch)) > _EVEN or np.median(abs(np.diff(lengths))) > 0.15:
         return stretch
 
     def by_kind(bars: NDArray) -> list[Chain]:
@@ -75,35 +81,35 @@ def _recounted(trace: Trace, chain: Chain, run: NDArray, matcher: Matcher) -> St
 
     best, winner = max(best + 0.3, _EVEN), None
     for kind, other in enumerate(by_kind(trial)):
-        likely = (
-            other.costs.mean() < min(chain.costs[trial].mean() + 0.3, 0.55)
-            and matcher.counted[other.views[0]]
-        )
+        likely = other.costs.mean() < min(chain.costs[trial].mean() + 0.3, 0.55)
+        likely &= not matcher.stirs[other.views[0]]
         if likely and matcher.beats[other.views[0]] >= np.median(matcher.beats[chain.views[trial]]):
-            evenness = _evenness(beats_of(trace, other, trial - trial[0], matcher))
+            evenness = evenness_of(beats_of(trace, other, trial - trial[0], matcher))
             best, winner = (evenness, kind) if evenness > best else (best, winner)
     if winner is None:
         return stretch
     recounted = beats_of(trace, by_kind(run)[winner], run - run[0], matcher)
-    return recounted if _evenness(recounted) > _EVEN else stretch
+    return recounted if evenness_of(recounted) > _EVEN else stretch
 
 
-def _evenness(stretch: Stretch) -> float:
+def evenness_of(stretch: Stretch) -> float:
     """Up to 1. A beat that was only placed between others proves nothing."""
     off = np.diff(np.log(np.diff(stretch.steps) + 1e-6)) / (0.35 + stretch.trace.step_s)
     return float(((1 - off**2).clip(-1) * stretch.marked[1:-1]).mean())
 
 
 def _judged(stretch: Stretch, matcher: Matcher) -> Stretch:
-    """Any movement looks like a bar now and then. Conducting keeps time, and comes back to the same places."""
+    """Any movement looks like a bar now and then. Conducting keeps time, and returns to the same places."""
     gaps_s, counts = np.diff(stretch.times_s), matcher.beats[stretch.views]
     again = np.flatnonzero(np.arange(len(counts)) >= counts)
     if not len(again):
         return replace(stretch, evidence=0.0)
-    # A beat is on time if it is as long as the one before, or as itself a bar ago: few people's are all equal.
+    # A beat is on time if as long as the one before, or as in the next or last bar: few are all equal.
     logs, later = np.log(gaps_s + 1e-6), again[again < len(gaps_s)]
     off = 0.65 * abs(np.diff(logs, prepend=np.inf))
-    off[later] = np.minimum(off[later], abs(logs[later] - logs[later - counts[later]]))
+    earlier = later - counts[later]
+    for rows in (later, earlier):
+        off[rows] = np.minimum(off[rows], abs(logs[later] - logs[earlier]))
     leeway = _OFF_TIME + stretch.trace.step_s / gaps_s.clip(0.2)
     timing = np.where(gaps_s > _SLOWEST_S, -1, 1 - (off / leeway) ** 2).clip(-1)[1:]
     if timing.mean() < _KEEPS_TIME:

@@ -35,12 +35,15 @@ def _land(points: Floats, directions: Floats, windows: np.ndarray, found: Floats
             came, goes = before[step] - away[step], after[step] - away[step]
             # The most prominent dip, not the lowest, as beats may climb. The last beat has no rebound.
             prominence = (came + 1e-3 * goes) * (goes + 0.03 * came)
-            if low <= start + step <= high and prominence > best:
+            dips = away[step] <= min(away[max(step - 1, 0)], away[min(step + 1, end - start)])
+            if low <= start + step <= high and dips and prominence > best:
                 turn, best = step, prominence
-        came, goes = before[turn] - away[turn], after[turn] - away[turn]
+        came, goes = (before[turn] - away[turn]) * (best >= 0), (after[turn] - away[turn]) * (best >= 0)
         near, far = _crossing(away, turn, -1, 0.1 * came), _crossing(away, turn, -1, 0.3 * came)
+        # A hand that creeps the last of the way has arrived already.
+        near = min(near, far + 2 * (far - _crossing(away, turn, -1, 0.5 * came)))
         # Half way between coming and going, unless the hand waits there: then the beat is its arrival.
-        middle = (near + _crossing(away, turn, 1, 0.1 * goes)) / 2
+        middle = (_crossing(away, turn, -1, 0.1 * came) + _crossing(away, turn, 1, 0.1 * goes)) / 2
         found[0, beat] = start + min(middle, near + 1.4 * (near - far))
         found[1, beat], found[2, beat] = came, goes
 

@@ -28,7 +28,7 @@ _OPEN, _TOO_WIDE = 0.025, 1.0
 
 @dataclass(frozen=True)
 class Matches:
-    """For some cycles, the best view of each name that is near."""
+    """For some cycles, the best view of each name and manner of stroke that is near."""
 
     cycles: Indices
     views: Indices
@@ -51,6 +51,7 @@ class Matcher:
         """The plainest pattern, which any single bounce resembles."""
         self.names = np.unique([each.name for each in self.templates], return_inverse=True)[1]
         """A number for each name."""
+        self.manners = 2 * self.names + self.bounces
         self._shapes = np.array([each.shape for each in self.templates])
         self._shapes[:, :, ACROSS:] *= self.sides[:, None, None]
         taught = np.array([each.bars > 0 for each in self.templates])
@@ -64,7 +65,9 @@ class Matcher:
         views, costs = self.by_kind(cycles, counts, _MARGIN)
         rows, views, costs = np.nonzero(costs < WORST)[0], views[costs < WORST], costs[costs < WORST]
         order = np.argsort(costs, kind="stable")
-        best = order[np.unique((rows * len(self.names) + self.names[views])[order], return_index=True)[1]]
+        best = order[
+            np.unique((2 * rows * len(self.names) + self.manners[views])[order], return_index=True)[1]
+        ]
         return Matches(rows[best], views[best], costs[best])
 
     def by_kind(self, cycles: Cycles, counts: Indices, margin: float = _HOPELESS) -> tuple[Indices, Floats]:

@@ -47,7 +47,8 @@ class Bars:
                 trace = stretch.trace
                 a, b, c = np.searchsorted(trace.times_s[:-1], [start_s, end_s, next_s])
                 moved = (trace.travel[c] - trace.travel[b]) / (trace.travel[b] - trace.travel[a] + 1e-300)
-                bars = min(bars, moved + bars * trace.unseen[b : c + 1].mean())
+                unseen_s = np.diff(trace.times_s[b : c + 1]) @ trace.unseen[b:c]
+                bars = min(bars, moved + unseen_s / (end_s - start_s))
             steps[bar + 1] += round(bars)
         places = np.cumsum(steps) - 1 + first_place
         return cls(firsts, lasts, places, timeline.metres[firsts], timeline.tempi_bpm(firsts, lasts))

@@ -14,7 +14,7 @@ from vision.conducting.trace import SPARSE_S, Floats, Trace
 
 _BEYOND_CHANCE, _MOST_OF_IT = 9.0, 0.55
 """Some stretch of a take must have this much evidence, or else be this share of all its movement."""
-_WORTH_KEEPING, _LEAST_SAMPLES_A_BEAT = 3.0, 2.5
+_WORTH_KEEPING, _LEAST_SAMPLES_A_BEAT = 3.0, 3
 
 
 def stretches_in(trace: Trace, matcher: Matcher) -> list[Stretch]:
@@ -48,13 +48,15 @@ def read(times_s: Floats, points: Floats, matcher: Matcher, least_height: float 
 
 def _with_folded(direct: list[Stretch], times_s: Floats, points: Floats, matcher: Matcher) -> list[Stretch]:
     """What folding finds, and between that, what has enough samples to be read stroke by stroke."""
-    found = []
+    found, read_s = [], []
     for even_s, drawn in unfolded(times_s, points):
         if trace := Trace.of(even_s, drawn):
-            found += [_evened(each) for each in stretches(trace, cut(trace, matcher), matcher)]
-    edges_s = np.sort(
-        [each.times_s[end] + margin for each in found for end, margin in ((0, -0.2), (-1, 0.2))]
-    )
+            chain = cut(trace, matcher)
+            folded = [_evened(each) for each in stretches(trace, chain, matcher)]
+            found += folded
+            if folded or matcher.stirs[chain.views].any():
+                read_s += [even_s[0] - 0.2, even_s[-1] + 0.2]
+    edges_s = np.sort(read_s)
     for each in direct:
         beats_s = each.times_s
         if np.ptp(np.searchsorted(times_s, beats_s)) < _LEAST_SAMPLES_A_BEAT * (len(beats_s) - 1):
@@ -90,7 +92,9 @@ def _in_one(stretch: Stretch, matcher: Matcher) -> bool:
 
 
 def _share(stretch: Stretch) -> float:
-    """Of the path's length, counting a stroke before the first beat."""
-    travel, count = stretch.trace.travel, len(stretch.steps)
-    first, last = travel[stretch.steps[[0, -1]].astype(int)]
-    return float((last - first) * count / (count - 1) / travel[-1])
+    """Of all the movement, counting a stroke before the first beat. A tracker's wild jumps count little."""
+    trace, count = stretch.trace, len(stretch.steps)
+    first, last = stretch.steps[[0, -1]].astype(int)
+    moved = np.diff(trace.travel)
+    moved = moved.clip(max=moved[first : last + 1].mean())
+    return float(moved[first:last].sum() * count / (count - 1) / moved.sum())

@@ -56,6 +56,8 @@ def report(
     spans, warnings = [], [_FOLDED] * any(each.folded for each in stretches)
     if visible.any() and visible.mean() < 0.8:
         warnings.append(f"The conducting hand was not seen in {1 - visible.mean():.0%} of the frames.")
+    if unknown := plan and {each.metre for each in plan.sections} - {each.name for each in matcher.templates}:
+        warnings.append(f"The exercise asks for {', '.join(sorted(unknown))}, which has not been taught.")
     if stretches:
         timeline = Timeline.of(stretches, matcher)
         bars = Bars.of(timeline, stretches)

@@ -11,6 +11,7 @@ from vision.conducting.bars import candidates, cut
 from vision.conducting.beats import beats_of
 from vision.conducting.cycles import ACROSS, STEPS, Cycles
 from vision.conducting.folding import unfolded
+from vision.conducting.judging import evenness_of
 from vision.conducting.matching import Matcher
 from vision.conducting.patterns import OTHER
 from vision.conducting.samples import Recorder, Samples
@@ -93,11 +94,11 @@ def _taught(name: str, count: int, bars: Sequence[Span], samples: Samples) -> Te
 
 
 def _seeds(trace: Trace, name: str, count: int) -> list[Template]:
-    """Single bars to try: those that have as many beats as they should, and that the next bar is most like."""
+    """Single bars to try: those that have the right number of beats, and are most like the next."""
     firsts, lasts = candidates(trace, count)
     bounces, plain, strokes = trace.counts(firsts, lasts)
     bouncing = (plain <= count) & (bounces >= count)
-    fits = bouncing | ((strokes == count) & (plain <= count // 2))
+    fits = bouncing | ((strokes <= count) & (strokes >= count - count // 4) & (plain <= count // 2))
     firsts, lasts, bouncing = firsts[fits], lasts[fits], bouncing[fits]
     shapes = Cycles.of(trace.points, firsts, lasts).shapes
     these, following = np.nonzero(lasts[:, None] == firsts)
@@ -110,7 +111,7 @@ def _seeds(trace: Trace, name: str, count: int) -> list[Template]:
     seeds = []
     for row in these[np.argsort(apart / STEPS + 0.5 * below_top)[:_TRIALS]]:
         path = trace.points[firsts[row] : lasts[row] + 1]
-        speeds = np.linalg.norm(np.gradient(path, axis=0), axis=1)
+        speeds = trace.speeds[firsts[row] : lasts[row] + 1]
         dips, about = find_peaks(-path[:, 1] if bouncing[row] else -speeds, prominence=0)
         wanted = count - (not bouncing[row])
         if len(dips) >= wanted:
@@ -130,7 +131,11 @@ def _gathered(trace: Trace, seed: Template, downbeats_s: Floats) -> tuple[Templa
     chain = cut(trace, matcher)
     if not (alike := chain.costs < _ALIKE).any():
         return seed, 0
-    steps = np.concatenate([beats_of(trace, chain, run, matcher).steps for run in chain.runs()])
+    runs = [beats_of(trace, chain, run, matcher) for run in chain.runs()]
+    longest = max(runs, key=lambda each: len(each.steps))
+    if len(longest.steps) < _LEAST_BARS * seed.beats or evenness_of(longest) < 0:
+        return seed, 0
+    steps = np.concatenate([each.steps for each in runs])
     steps = steps.reshape(-1, seed.beats)[alike]
     cycles = Cycles.of(trace.points, chain.firsts[alike], chain.lasts[alike])
     template = replace(average(seed.name, trace.points, cycles, steps, seed.bounces), bars=int(alike.sum()))

@@ -71,7 +71,7 @@ class Timeline:
         return firsts[whole], lasts[whole]
 
     def tempi_bpm(self, firsts: Indices, lasts: Indices) -> Floats:
-        """The paper's formula, beats over duration, from each first row to its last. Fermatas are left out."""
+        """The paper's beats over duration, from each first row to its last. Fermatas are left out."""
         sums = np.vstack(
             [[0, 0], np.cumsum(np.c_[~np.isnan(self.lasts_s), np.nan_to_num(self.lasts_s)], axis=0)]
         )

@@ -33,6 +33,8 @@ class Trace:
     """The steps that lie in a gap between samples."""
     noise: float
     """Of one sample's height."""
+    jitter: float
+    """What is left of that in the length of a step."""
     step_s: float
     """The usual time between samples."""
 
@@ -47,14 +49,24 @@ class Trace:
             # Fourth differences leave little of a smooth movement; 2.67 is their lower quartile for unit
             # noise. The median would take in the bounces of a fast beat.
             noises = np.percentile(abs(np.diff(points, 4, axis=0)), 25, axis=0) / 2.67
-            points, noise = _without_spikes(points, noises), float(noises[1])
+            noise = float(noises[1])
+            # At a lower rate a whole bounce may be one sample.
+            points = _without_spikes(points, noises) if step_s < SPARSE_S / 2 else points
         clock_s = np.append(0, np.cumsum(np.minimum(steps_s, _LONGEST_GAP_S)))
         grid_s = np.arange(int(clock_s[-1] * RATE_HZ) + 1) / RATE_HZ
         even = np.column_stack([np.interp(grid_s, clock_s, column) for column in points.T])
-        smooth = gaussian_filter1d(even, _smoothing_s(even, noise, step_s) * RATE_HZ, axis=0, mode="nearest")
+        # Just enough smoothing to bring the noise in the hand's speed down to a twelfth of that speed.
+        shake = noise * np.sqrt(max(step_s, 1 / RATE_HZ) / (4 * np.sqrt(np.pi))) / RATE_HZ
+        over_s = np.clip((12 * shake / _usual_speed(even)) ** (2 / 3), *_SMOOTHING_S)
+        smooth = gaussian_filter1d(even, over_s * RATE_HZ, axis=0, mode="nearest")
         gaps_s = steps_s[np.searchsorted(clock_s[1:-1], grid_s, side="right")]
         return cls(
-            np.interp(grid_s, clock_s, times_s), smooth, gaps_s > max(_GAP_S, 4 * step_s), noise, step_s
+            np.interp(grid_s, clock_s, times_s),
+            smooth,
+            gaps_s > max(_GAP_S, 4 * step_s),
+            noise,
+            shake / over_s**1.5,
+            step_s,
         )
 
     @cached_property
@@ -62,7 +74,12 @@ class Trace:
         """The length of the path up to each step, leaving out what noise adds. It always rises."""
         steps = np.linalg.norm(np.diff(self.points, axis=0), axis=1)
         least = 1e-3 * steps.mean() + 1e-30
-        return np.append(0, np.cumsum(np.maximum(steps - 0.4 * self.noise, least)))
+        return np.append(0, np.cumsum(np.maximum(steps - 1.6 * self.jitter, least)))
+
+    @cached_property
+    def speeds(self) -> Floats:
+        """In lengths a step."""
+        return np.linalg.norm(np.gradient(self.points, axis=0), axis=1)
 
     @cached_property
     def turns(self) -> Indices:
@@ -78,8 +95,7 @@ class Trace:
     @cached_property
     def _events(self) -> tuple[Indices, Indices, Indices]:
         plain = _swings(self.points[:, 1], _PLAIN_TURN, 4 * self.noise)
-        speeds = np.linalg.norm(np.gradient(self.points, axis=0), axis=1)
-        return self.turns[1::2], plain[1::2], _swings(-speeds, _LEAST_STROKE, self.noise)[1::2]
+        return self.turns[1::2], plain[1::2], _swings(-self.speeds, _LEAST_STROKE, 3 * self.jitter)[1::2]
 
     def at(self, steps: Floats) -> Floats:
         """The points at steps that need not be whole."""
@@ -118,15 +134,10 @@ def _without_spikes(points: Floats, noises: Floats) -> Floats:
     return mended
 
 
-def _smoothing_s(even: Floats, noise: float, step_s: float) -> float:
-    """Just enough to bring the noise in the hand's speed down to a twelfth of that speed."""
-    speeds = np.linalg.norm(even[5:] - even[:-5], axis=1) * RATE_HZ / 5
-    if not noise or not speeds.any():
-        return _SMOOTHING_S[0]
-    speed = (speeds**2).sum() / speeds.sum()
-    return float(
-        np.clip((step_s * (12 * noise / speed) ** 2 / (4 * np.sqrt(np.pi))) ** (1 / 3), *_SMOOTHING_S)
-    )
+def _usual_speed(even: Floats) -> float:
+    """Averaged along the path and not over time, which idling would lower."""
+    speeds = np.linalg.norm(even[5:] - even[:-5], axis=1) / 5
+    return float((speeds**2).sum() / speeds.sum()) if speeds.any() else 1.0
 
 
 def _swings(values: Floats, share: float, least: float) -> Indices:

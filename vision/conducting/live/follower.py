@@ -166,7 +166,7 @@ class Follower:
         self.height = float(np.ptp(stretch.trace.points[first : end + 1, 1]))
 
     def _count_bars(self, stretch: Stretch, beat_s: float) -> None:
-        """The latest reading of the last two bars stands, or of them all while it reaches back to the first."""
+        """The latest reading of the last two bars stands, or of all while it reaches back to the first."""
         downbeats, bars = stretch.rows(stretch.numbers == 1), self._bars
         new = list(
             zip(downbeats.times_s.tolist(), self._matcher.beats[downbeats.views].tolist(), strict=True)
