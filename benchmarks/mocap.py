@@ -1,6 +1,6 @@
 """The comparison with motion capture, on simulated performances that are rendered, encoded and measured.
 
-python -m benchmarks.mocap [--seed N] [--trials N] [--trouble]
+python -m benchmarks.mocap [--seed N] [--trials N] [--trouble] [--data FOLDER]
 """
 
 import argparse
@@ -11,11 +11,14 @@ from pathlib import Path
 import numpy as np
 
 from vision.io.outputs import write_report
+from vision.measure.gapped import resample
 from vision.movement import api as movement
-from vision.movement.measured import read_results
+from vision.movement.measured import Measured, read_results
 from vision.movement.mocap.capture import Capture, gather
 from vision.movement.mocap.comparison import Pairing, compare
+from vision.movement.mocap.files import read_capture
 from vision.movement.mocap.tables import SCORES, agreement_rows, median_rows
+from vision.movement.mocap.view import View
 from vision.simulate.performance import Performance
 
 
@@ -42,6 +45,32 @@ def capture(show: Performance, lag_s: float, rng: np.random.Generator) -> Captur
     return gather("Simulated", show.names, times_s + lag_s, paths, "m")
 
 
+def real_paths(data: Path, seed: int) -> None:
+    """Real markers, seen by a simulated lens 3 m away with 0.3 px of noise. No picture is made."""
+    rng = np.random.default_rng(seed)
+    for name in ("qualisys.tsv", "vicon.c3d", "vicon.csv"):
+        found, errors, scores = read_capture(data / "mocap" / name), [], []
+        spreads = np.nan_to_num(np.nanstd(found.positions, axis=1).sum(axis=1))
+        for marker in np.array(found.names)[np.argsort(-spreads)[:10]]:
+            lag_s, view = rng.uniform(-1, 1), View("z", rng.uniform(-180, 180), rng.uniform(0, 20))
+            times_s = np.arange(found.times_s[0] + 1, found.times_s[-1] - 1, 0.04)
+            path = resample(found.times_s, found.path(marker), times_s + lag_s)
+            path -= np.nanmean(path, axis=0)
+            away = np.cross(*view.project(np.eye(3)).T)
+            seen = 800 * view.project(path) / (3000 + path @ away)[:, None] + rng.normal(
+                0, 0.3, (len(path), 2)
+            )
+            summary = compare(
+                Measured(times_s, {"it": {"track": seen}}), found, [Pairing("it", marker)]
+            ).summary
+            errors.append(abs(summary["lag_s"] - lag_s) * 25)
+            scores.append(summary["pairs"][0]["methods"]["track"]["r_overall"])
+        print(
+            f"{name}: lag {np.median(errors):.2f} frames off, worst {max(errors):.2f};",
+            f"r {np.median(scores):.3f}, least {min(scores):.3f}",
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1000)
@@ -50,7 +79,10 @@ def main() -> None:
         "--trouble", action="store_true", help="with bows, changing light and repeated frames"
     )
     parser.add_argument("--keep", type=Path, help="a folder in which measurements are kept for the next run")
+    parser.add_argument("--data", type=Path, help="the folder of real recordings: use its markers instead")
     args = parser.parse_args()
+    if args.data:
+        return real_paths(args.data, args.seed)
     rows, errors = [], []
     for seed in range(args.seed, args.seed + args.trials):
         rng = np.random.default_rng(seed)

@@ -50,6 +50,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     each.add_argument(
         "--lag", type=float, metavar="S", help="the capture's time less the video's; default: found"
     )
+    for kind in ("head", "upper_body"):
+        purpose = f"count it as {kind} in `table`; repeatable"
+        each.add_argument(
+            f"--{kind.replace('_', '-')}", action="append", default=[], metavar="REGION", help=purpose
+        )
     each.add_argument("--bandwidth", type=float, default=1, metavar="S", help="of the smoothing; default: 1")
 
     each = add("table", _table, "median r by method and region, over many comparisons")
@@ -136,8 +141,11 @@ def _mocap(args: argparse.Namespace) -> None:
             markers := chosen or {name: name for name in measured.regions if find_marker(capture.names, name)}
         ):
             raise InputError("no marker is named as a region is: give --marker REGION=MARKER")
-        if stray := views.keys() - markers.keys():
-            raise CamitError(f"there is a --view for {min(stray)!r}, which has no --marker")
+        kinds = dict.fromkeys(args.head, "head") | dict.fromkeys(args.upper_body, "upper_body")
+        if stray := {*views, *kinds} - markers.keys():
+            raise CamitError(f"the region {min(stray)!r} has no --marker")
+        for region, kind in kinds.items():
+            measured.described.setdefault(region, {})["kind"] = kind
         pairings = [Pairing(region, marker, views.get(region)) for region, marker in markers.items()]
         summary = write_comparison(
             compare(measured, capture, pairings, args.lag, args.bandwidth), args.out, args.capture.name

@@ -27,13 +27,13 @@ def capture(tmp_path):
 def test_a_comparison_and_its_table_need_no_site(measured, capture, tmp_path, capsys):
     assert main(["study", "markers", capture]) == 0
     assert "100.0% seen  head_2" in capsys.readouterr().out
-    markers = [f"--marker={name}={marker}" for name, marker in REGIONS.items()]
+    markers = [f"--marker={name}={marker}" for name, marker in REGIONS.items()] + ["--upper-body=Left head"]
     assert main(["study", "mocap", measured, capture, "--out", str(tmp_path / "out"), *markers]) == 0
     assert json.loads((tmp_path / "out/summary.json").read_text())["lag_s"] == pytest.approx(1.5, abs=0.01)
     assert [row["region"] for row in rows(tmp_path / "out/agreement.csv")] == list(REGIONS)
     assert main(["study", "table", str(tmp_path / "out"), "--out", str(tmp_path / "table.csv")]) == 0
-    (row,) = rows(tmp_path / "table.csv")
-    assert (row["kind"], row["method"], row["cases"]) == ("head", "track", "2")
+    row, other = rows(tmp_path / "table.csv")
+    assert (row["kind"], row["method"], row["cases"], other["kind"]) == ("head", "track", "1", "upper_body")
     assert float(row["median_r_overall"]) > 0.99
 
 

@@ -1,6 +1,7 @@
 """ELAN annotation files: the tiers of an `.eaf` as spans, and spans as an `.eaf` with its media and series.
 
-An `.eaf` is small XML and comes from outside, so this is ElementTree behind defusedxml.
+This is ElementTree behind defusedxml. pympi, the usual library, fails on a tier that depends on a dependent
+tier, and gives no time to an unaligned slot.
 """
 
 import heapq

@@ -1,6 +1,6 @@
 """Wavelet coherence, after Torrence and Webster (1999): at which periods, and when, two move together.
 
-The libraries that have it take no gaps, and hold every scale of a pair at the full rate.
+It takes gaps and cuts, and holds three scales at a time, so that hours of a dozen regions fit in memory.
 """
 
 import math

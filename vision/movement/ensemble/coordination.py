@@ -114,6 +114,7 @@ def coordinate(
     for place, (p, p_all) in enumerate(zip(*chance.p_values(strengths), strict=True)):
         names = [options.regions[each] for each in pairs[place]]
         above = waves.means[place] - waves.chance[place]
+        shared = p_all <= chance.LEVEL and (above > 0).any()
         rows.append(
             {
                 "first": names[0],
@@ -123,7 +124,7 @@ def coordinate(
                 "p": p,
                 "p_all_pairs": p_all,
                 **_verdict(windows[place], p_all, rate_hz, signed),
-                "shared_period_s": waves.periods_s[np.nanargmax(above)] if (above > 0).any() else math.nan,
+                "shared_period_s": waves.periods_s[np.nanargmax(above)] if shared else math.nan,
                 "boxes_overlap": _overlap(measured, *names),
             }
         )

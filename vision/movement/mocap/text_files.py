@@ -1,6 +1,6 @@
 """The text exports: Qualisys TSV, Vicon CSV and TRC. Each may have been saved again by a spreadsheet.
 
-The libraries that read these want tabs, whole files, or a scientific stack of their own.
+That is what `trc-data-reader` refuses, so all three are headers over the site's own table reader.
 """
 
 import csv
