@@ -1,23 +1,21 @@
 """The pieces of the behaviour pages, and what they add to a student's history."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlencode
 
 from django import template
 from django.template import Context
-from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from frontend.behaviour_strip import strip
 from frontend.templatetags.camit import icon
 from sessions.behaviours import series, sources
-from sessions.behaviours.models import KIND, Finding, OfRecording, Survey
-from sessions.behaviours.results import Behaviour, Clip, Results
+from sessions.behaviours.models import KIND, OfRecording, Survey
+from sessions.behaviours.results import Behaviour, Clip
 from sessions.behaviours.weeks import weekly_shares
 from sessions.models import Take
 from sessions.readings import CHUNK_S
@@ -27,8 +25,6 @@ from students.models import Student
 register = template.Library()
 
 _LONGEST_CLIP_S = 10
-_ROOM_FOR_A_SYMBOL = 0.045
-"""Of a recording's length, on a phone."""
 
 
 @register.simple_tag
@@ -73,36 +69,7 @@ def clip(context: Context, clip: Clip, whole: bool = False) -> dict[str, Any]:
     }
 
 
-@register.simple_tag
-def strip(results: Results, finding: Finding) -> SafeString:
-    """One recording from end to end, with a shape for each behaviour."""
-    stretches = defaultdict(list)
-    for behaviour, each in results.line(finding):
-        stretches[behaviour].append((each.start_s, each.end_s))
-    shapes = [(each.colour, _boxes(own, 0, 10), each.name) for each, own in stretches.items()]
-    shapes.append(("grey", _boxes((each[:2] for each in finding.unusual), 4, 2), "Unusual"))
-    length_s = finding.end_s - finding.start_s
-    symbols = [
-        (
-            static("frontend/icons.svg"),
-            behaviour.symbol,
-            round(100 * (middle_s - finding.start_s) / length_s, 1),
-        )
-        for behaviour, each in results.line(finding)
-        for middle_s in [(each.start_s + each.end_s) / 2]
-        if each.length_s > _ROOM_FOR_A_SYMBOL * length_s
-    ]
-    return format_html(
-        '<svg aria-hidden="true"><svg viewBox="{} 0 {} 10" preserveAspectRatio="none">{}</svg>{}</svg>',
-        finding.start_s,
-        length_s,
-        format_html_join("", '<path data-colour="{}" d="{}"><title>{}</title></path>', shapes),
-        format_html_join("", '<use href="{}#{}" x="{}%" y="50%" width="14" height="14"/>', symbols),
-    )
-
-
-def _boxes(stretches_s: Iterable[Any], top: int, height: int) -> str:
-    return "".join(f"M{start_s} {top}H{end_s}v{height}H{start_s}z" for start_s, end_s in stretches_s)
+register.simple_tag(strip)
 
 
 @register.inclusion_tag("frontend/behaviours/weeks.html")

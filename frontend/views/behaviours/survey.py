@@ -8,7 +8,7 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from frontend.behaviour_map import follows_map
+from frontend import behaviour_map
 from frontend.request import Request
 from frontend.views.behaviours.overview import may_change, overview_url
 from sessions.behaviours import surveying
@@ -46,11 +46,14 @@ def survey(request: Request, survey_id: str) -> HttpResponse:
 
 def _gallery(request: Request, results: Results) -> dict[str, Any]:
     lines = Paginator(results.findings, _LINES_A_PAGE).get_page(request.GET.get("page"))
+    follows = behaviour_map.common_steps(results)
     return {
         "cards": [(behaviour, behaviour.typical(_TYPICAL)) for behaviour in results.shown],
         "unnamed": next((each for each in results.shown if not each.is_named), None),
+        "mostly_once": 2 * sum(len(each.clips) == 1 for each in results.shown) > len(results.shown) > 1,
         "lines": lines,
-        "map": follows_map(results),
+        "follows": follows,
+        "places": behaviour_map.places(results, follows),
         "unusual": Paginator(results.unusual, _CLIPS_A_PAGE // 2).get_page(request.GET.get("unusual")),
         "steps": {name: results.survey.grain + step in GRAINS for name, step in _STEPS.items()},
     }

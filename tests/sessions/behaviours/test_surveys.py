@@ -90,6 +90,10 @@ def test_two_marks_find_the_same_thing_in_another_recording(cast, upload, work, 
     assert not search.findings.filter(take=unlike).exists()
     assert "b.csv" in client.get(search.get_absolute_url()).text
 
+    client.post(f"{take.surveys.get().get_absolute_url()}again")
+    work()
+    assert "Waving" in shown(take.surveys.get())
+
     lifecycle.delete(take)
     client.post(f"{search.get_absolute_url()}again")
     work()

@@ -157,7 +157,7 @@ export class Player {
   #goToFault(direction) {
     // While playing, the fault that has only just begun is not "the previous one".
     const fault = this.tracks.faultBeside(this.timeS - (direction < 0 && !this.video.paused ? 1 : 0), direction);
-    const none = `No ${direction > 0 ? "later" : "earlier"} fault.`;
+    const none = `No ${direction > 0 ? "later" : "earlier"} ${this.#control("next-fault").ariaLabel.split(" ").at(-1)}.`;
     setText(this.root.querySelector(".said"), fault ? `${fault.trackName}: ${fault.name}, ${clock(fault.startS)}` : none);
     if (!fault) return;
     if (this.#loop) this.#setLoop(this.#loopRound(fault));
