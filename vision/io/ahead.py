@@ -1,4 +1,4 @@
-"""Reading on one core while another works on what was read."""
+"""Reading in batches, perhaps on one core while another works on what was read."""
 
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
@@ -9,8 +9,11 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 
-def ahead(items: Generator[Item, None, None], batch: int) -> Generator[Item, None, None]:
-    """The same items and the same error, made in another thread, at most two batches before they are used."""
+def ahead(items: Generator[Item, None, None], batch: int, beside: bool) -> Generator[Item, None, None]:
+    """The same items and the same error, made at most two batches early: with `beside`, in another thread.
+
+    Even in one thread, batches keep the reader and its caller from emptying each other's caches.
+    """
 
     def take() -> tuple[list[Item], Exception | None]:
         taken: list[Item] = []
@@ -21,10 +24,11 @@ def ahead(items: Generator[Item, None, None], batch: int) -> Generator[Item, Non
         return taken, None
 
     with closing(items), ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(take)
+        coming = take
         while True:
-            taken, error = coming.result()
-            coming = pool.submit(take)
+            taken, error = coming()
+            if beside:
+                coming = pool.submit(take).result
             yield from taken
             if error:
                 raise error

@@ -16,7 +16,7 @@ from vision.io.tables import MAX_TABLE_BYTES
 
 _LONGEST_SIDE_PX = 1280
 """The landmark models look at crops of 224 pixels, and gain nothing from more."""
-_BATCH = 8
+_BATCH_PIXELS = 8_000_000
 
 
 class VideoSource(Source):
@@ -30,7 +30,8 @@ class VideoSource(Source):
         self._start_s, self._end_s, self._threads = start_s, end_s or math.inf, threads
 
     def _frames(self) -> Generator[ColourFrame, None, None]:
-        return ahead(self._read(), _BATCH) if self._threads > 1 else self._read()
+        batch = min(max(_BATCH_PIXELS // max(self._footage.stored_pixels, 1), 1), 12)
+        return ahead(self._read(), batch, beside=self._threads > 1)
 
     def _read(self) -> Generator[ColourFrame, None, None]:
         range_s = min(self._end_s, self._footage.duration_s or math.inf) - self._start_s

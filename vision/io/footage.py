@@ -12,6 +12,7 @@ import numpy as np
 from av.container import InputContainer
 from av.sidedata.sidedata import Type as SideDataType
 from av.stream import Disposition
+from av.video.plane import VideoPlane
 from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
@@ -61,7 +62,7 @@ class _Display:
             pixels = cv2.transpose(pixels)
         if self.flip_x or self.flip_y:
             pixels = cv2.flip(pixels, -1 if self.flip_x and self.flip_y else int(self.flip_x))
-        return np.ascontiguousarray(pixels, np.uint8)
+        return pixels
 
 
 @dataclass(frozen=True)
@@ -91,11 +92,13 @@ class VideoPicture:
         return tuple(way for way, holds in ways.items() if holds)
 
     def grey(self) -> NDArray[np.uint8]:
-        """Upright, but with pixels of the stored shape, and one field if interlaced. Do not write to it."""
-        frame = self._frame
-        if frame.format.name not in _PLAIN_LUMA or frame.planes[0].line_size < 0:
-            frame = self._convert(frame.width, frame.height, "nv21")
-        plane = frame.planes[0]
+        """Upright, but with pixels of the stored shape, and one field if interlaced.
+
+        It may be a view of the decoder's own rows, which must not be written to.
+        """
+        frame, plane = self._frame, VideoPlane(self._frame, 0)
+        if frame.format.name not in _PLAIN_LUMA or plane.line_size < 0:
+            plane = self._convert(frame.width, frame.height, "nv21").planes[0]
         rows = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)
         return self._display.upright(rows[: frame.height : 1 + self._frame.interlaced_frame, : frame.width])
 
@@ -109,7 +112,7 @@ class VideoPicture:
             rgb = cv2.resize(self._convert(width, self._frame.height).to_ndarray()[::2], (width, height))
         else:
             rgb = self._convert(width, height).to_ndarray()
-        return display.upright(rgb)
+        return np.ascontiguousarray(display.upright(rgb), np.uint8)
 
     def _convert(self, width: int, height: int, form: str = "rgb24") -> av.VideoFrame:
         try:
@@ -128,7 +131,8 @@ class Footage:
         self.progress = 0.0
         """The share read so far, 0-1."""
         self._path, self._start_s, self._threads = path, start_s, threads
-        with _open(path) as (container, _):
+        with _open(path) as (container, stream):
+            self.stored_pixels = stream.width * stream.height
             self.duration_s = container.duration / av.time_base if container.duration else None
             """What the file says of itself, if anything."""
 
@@ -171,6 +175,7 @@ class Footage:
     ) -> Iterator[av.VideoFrame | str]:
         """Frames, and a reason in place of each stretch that is lost. Decoding goes on after it."""
         size, end_s = container.size or 1, 0.0
+        ticks_s = {each.index: float(each.time_base or 0) for each in container.streams}
         try:
             if leap is not None:
                 # The first frame sets the clock.
@@ -180,8 +185,9 @@ class Footage:
             for packet in container.demux():
                 # By bytes, since a browser's recording does not know its duration.
                 self.progress = max(self.progress, min((packet.pos or 0) / size, 1))
-                if packet.pts is not None and packet.time_base:
-                    end_s = max(end_s, float((packet.pts + (packet.duration or 0)) * packet.time_base))
+                if packet.pts is not None:
+                    tick_s = ticks_s.get(packet.stream_index, 0)
+                    end_s = max(end_s, (packet.pts + (packet.duration or 0)) * tick_s)
                 if packet.stream.index != stream.index:
                     continue
                 if packet.is_corrupt:
@@ -218,16 +224,18 @@ class _Clock:
         self._origin_s: float | None = None
 
     def tick(self, frame: av.VideoFrame, stamp: int | None) -> float:
-        if stamp is None or frame.time_base is None:
+        # Arithmetic with fractions would cost a twentieth as much as decoding.
+        ticks, per_s = base.as_integer_ratio() if (base := frame.time_base) else (0, 1)
+        if stamp is None or not ticks:
             time_s = self._end_s
         else:
-            stamp_s = float(stamp * frame.time_base)
+            stamp_s = stamp * ticks / per_s
             # Stamps start again where two recordings were joined.
             if self._origin_s is None or stamp_s - self._origin_s < self.time_s - _MAX_REORDER_S:
                 self._origin_s = stamp_s - self._end_s
             time_s = stamp_s - self._origin_s
         self.time_s = max(time_s, self.time_s + _MIN_STEP_S) if self._end_s else 0.0
-        self._end_s = self.time_s + (float(frame.duration * (frame.time_base or 0)) or _USUAL_STEP_S)
+        self._end_s = self.time_s + (frame.duration * ticks / per_s or _USUAL_STEP_S)
         return self.time_s
 
 

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import cv2
+
 from vision.errors import InputError
 from vision.frame import ColourFrame, Frame
 from vision.movement.difference import Background
@@ -16,12 +18,14 @@ from vision.movement.picture import Picture
 from vision.movement.regions import SAME_MOMENT_S, WHOLE_PICTURE, Box, Region
 from vision.movement.report import STORED_AS, Log, report
 from vision.movement.scene import Event, Scene
-from vision.results import Reading, Report
+from vision.results import Reading, Report, Value
 
 
 class MovementAnalyser:
     def __init__(self, regions: Sequence[Region], options: Options, video: Path | None, threads: int) -> None:
         self._regions, self._options, self._video = regions, options, video
+        # On pictures this small, OpenCV's own threads spend more time waking than working.
+        cv2.setNumThreads(1)
         # Differencing alone is too quick to be worth handing over.
         shared = threads > 1 and len(regions) > 1 and options.methods != ("difference",)
         self._pool = ThreadPoolExecutor(threads) if shared else None
@@ -44,7 +48,8 @@ class MovementAnalyser:
             elif scene.event != Event.REPEAT:
                 self._background = Background(picture, options.alpha, options.threshold)
         performed = scene.event == Event.NONE and not scene.camera.moving
-        self._motiongrams.add(time_s, *((scene.by_column, scene.by_row) if performed else (None, None)))
+        profile = scene.profile if performed else None
+        self._motiongrams.add(time_s, profile)
 
         measured = (self._pool.map if self._pool else map)(
             lambda meter: meter.measure(time_s, picture, scene, self._background), self._meters
@@ -56,10 +61,11 @@ class MovementAnalyser:
         stored = sum(1 << STORED_AS.index(way) for way in stored_as)
         self._log.frames.extend((time_s, scene.event, scene.change, scene.changed_share, stored))
         self._log.in_picture.extend(meter.in_picture for meter in self._meters)
-        values = {
+        values: dict[str, Value] = {
             name: None if value != value else value for name, value in zip(self._log.names, row, strict=True)
         }
-        return Reading(time_s, dict(values), [mark for meter in self._meters for mark in meter.marks])
+        marks = [mark for meter in self._meters for mark in meter.marks]
+        return Reading(time_s, values, marks, profile=profile)
 
     def finish(self) -> Report:
         if self._pool:

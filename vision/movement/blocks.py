@@ -30,29 +30,24 @@ def compare_blocks(old: Grey, new: Grey) -> Blocks:
     return Blocks(*_compare(old, new))
 
 
-def change(
-    old: Grey, new: Grey, by_column: NDArray[np.float32], by_row: NDArray[np.float32]
-) -> tuple[float, float]:
+@njit(cache=True, nogil=True)
+def change(old: Grey, new: Grey, profile: NDArray[np.float32]) -> tuple[float, float]:
     """The mean change beyond noise, in grey levels, and the share of pixels that clearly changed.
 
-    The change in each column and row is written to `by_column` and `by_row`.
+    The change in each column, and then in each row, is written to `profile`.
     """
-    return _change(old, new, by_column, by_row)
-
-
-@njit(cache=True, nogil=True)
-def _change(old: Grey, new: Grey, by_column: NDArray, by_row: NDArray) -> tuple[float, float]:
+    by_column, by_row = profile[: old.shape[1]], profile[old.shape[1] :]
     total = clear = 0
     by_column[:] = 0
     for y in range(old.shape[0]):
-        in_row = np.int32(0)
+        in_row = cleared = np.int32(0)
         for x in range(old.shape[1]):
             step = np.int32(max(abs(np.int32(new[y, x]) - np.int32(old[y, x])) - _NOISE, 0))
             by_column[x] += np.float32(step)
             in_row = np.int32(in_row + step)
-            clear += step > 3 * _NOISE
+            cleared = np.int32(cleared + (step > 3 * _NOISE))
         by_row[y] = in_row
-        total += in_row
+        total, clear = total + in_row, clear + cleared
     return total / old.size, clear / old.size
 
 

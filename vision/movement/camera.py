@@ -11,7 +11,8 @@ from vision.movement.picture import Picture
 from vision.movement.regions import Box
 
 _ANCHOR_LIFE_S = 0.6
-_STILL_SHARE = 0.4
+_CHECK_EVERY = 4
+_STILL_SHARE = 0.3
 _MOST_POINTS = 48
 _LEAST_POINTS = 8
 _AGREE_PX = 0.35
@@ -56,11 +57,19 @@ class CameraWatch:
         self.gain = 1.0
         """How much lighter the last picture was than the one before."""
         self.moving = False
+        self._unchecked = _CHECK_EVERY
         self._step = View()
         self._anchor_at(time_s, picture)
 
-    def follow(self, time_s: float, picture: Picture) -> bool:
-        """Update `view`, and say whether the picture was recognised as the same scene."""
+    def follow(self, time_s: float, picture: Picture, stirred: bool) -> bool:
+        """Update `view`, and say whether the picture was recognised as the same scene.
+
+        `stirred` is a picture that changed more than the last. Otherwise a camera at rest is seldom checked.
+        """
+        self._unchecked += 1
+        if not (stirred or self.moving or self._unchecked >= _CHECK_EVERY):
+            self.gain = 1.0
+            return True
         blocks = compare_blocks(self._anchor.thumbnail, picture.thumbnail)
         detailed = blocks.states.size - blocks.counts[PLAIN]
         known, rests = True, blocks.counts[STILL] >= max(_STILL_SHARE * detailed, 1)
@@ -74,6 +83,7 @@ class CameraWatch:
         # While the scene slides under the blocks, their brightness says little about the light.
         gain = self._gain if self.moving else blocks.gain
         self.gain, self._gain = gain / self._gain, gain
+        self._unchecked = 0 if (known or not stirred) and abs(self.gain - 1) < 0.02 else _CHECK_EVERY
         far = moved and _reach_px(moved, picture) > 4 * picture.thumbnail_pixel.real
         if far or (moved is None and not rests) or time_s - self._anchor_s > _ANCHOR_LIFE_S:
             self._anchor_at(time_s, picture)

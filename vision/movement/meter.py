@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from vision.errors import InputError
@@ -9,7 +10,7 @@ from vision.movement.camera import View
 from vision.movement.difference import Background
 from vision.movement.flow import Flow
 from vision.movement.picture import Picture, picture_at
-from vision.movement.regions import MIN_SIDE_PX, SAME_MOMENT_S, Box, Region
+from vision.movement.regions import MAX_REGIONS, MIN_SIDE_PX, SAME_MOMENT_S, Box, Region
 from vision.movement.scene import Event, Scene
 from vision.movement.tracking.tracker import Tracker
 from vision.results import Mark
@@ -20,6 +21,12 @@ SERIES = {
     "track": ("track_x", "track_y", "steady_x", "steady_y"),
 }
 """By method, what follows a region's name in the names of its series."""
+
+
+@lru_cache(2 * MAX_REGIONS)
+def _shown(name: str, box: Box, size: tuple[int, int]) -> tuple[Box, Mark]:
+    """The part of a box that is in the picture. Most boxes never move, so it is seldom worked out."""
+    return box.within(size), Mark(name, "region", box.within(size).corners)
 
 
 class Meter:
@@ -59,12 +66,12 @@ class Meter:
     ) -> list[float]:
         """This frame's values, in the order of `names`."""
         redrawn, fresh_track = self._take_boxes(time_s, picture, scene)
-        box = self._box.within(self._size)
+        box, mark = _shown(self.region.name, self._box, self._size)
         was_in, self.in_picture = self.in_picture, box.w * box.h >= self._box.w * self._box.h / 2
         sound = self.in_picture and scene.event == Event.NONE
         values, self.marks = [], []
         if self.in_picture and self._methods != ("track",):
-            self.marks.append(Mark(self.region.name, "region", box.corners))
+            self.marks.append(mark)
         if background:
             values.append(background.changed_share(box) if sound else math.nan)
         if "flow" in self._methods:

@@ -20,17 +20,16 @@ class Motiongrams:
     def end_s(self) -> float:
         return self.start_s + self._used * self._step_s
 
-    def add(self, time_s: float, by_column: NDArray | None, by_row: NDArray | None) -> None:
-        """None is a frame whose change is not the performers'."""
+    def add(self, time_s: float, profile: NDArray | None) -> None:
+        """`profile` is from `blocks.change`. None is a frame whose change is not the performers'."""
         while (column := int((time_s - self.start_s) / self._step_s + 1e-6)) >= MOST_COLUMNS:
             for array in (self._sums, self._counts):
                 array[: MOST_COLUMNS // 2] = array[::2] + array[1::2]
                 array[MOST_COLUMNS // 2 :] = 0
             self._step_s *= 2
         self._used = column + 1
-        if by_column is not None and by_row is not None:
-            self._sums[column, : self._width] += by_column
-            self._sums[column, self._width :] += by_row
+        if profile is not None:
+            self._sums[column] += profile
             self._counts[column] += 1
 
     def pictures(self) -> dict[str, NDArray[np.uint8]]:

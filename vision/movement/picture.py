@@ -25,7 +25,7 @@ class Picture:
 
     def __init__(self, grey: Grey, size: tuple[int, int]) -> None:
         self.size = size
-        self.grey = grey
+        self.grey = grey = grey if grey.strides[1] == 1 <= grey.strides[0] else np.ascontiguousarray(grey)
         self.pixel = complex(size[0] / grey.shape[1], size[1] / grey.shape[0])
         """The width and height of one of `grey`'s pixels."""
         self._levels = [grey]
@@ -34,7 +34,7 @@ class Picture:
             # Halving exactly is several times quicker than any other shrinking.
             half = cv2.resize(grey[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
             self._levels.append(grey := np.asarray(half, np.uint8))
-        self.thumbnail = grey
+        self.thumbnail = np.ascontiguousarray(grey)
         self.thumbnail_pixel = self.pixel * 2 ** (len(self._levels) - 1)
 
     @classmethod

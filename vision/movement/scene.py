@@ -42,7 +42,7 @@ class Scene:
         self.step = View()
         """The camera's movement since that frame."""
         self.camera = CameraWatch(time_s, picture)
-        self.by_row, self.by_column = (np.zeros(side, np.float32) for side in picture.thumbnail.shape)
+        self.profile = np.zeros(sum(picture.thumbnail.shape), np.float32)
         self._shown = deque([picture.thumbnail], DISSOLVE_FRAMES)
         self._changes = deque([0.0], 2)
         self._usual_change = 0.0
@@ -50,16 +50,14 @@ class Scene:
         """A bit for each recent frame, the latest lowest."""
 
     def see(self, time_s: float, picture: Picture) -> None:
-        self.change, self.changed_share = change(
-            self._shown[-1], picture.thumbnail, self.by_column, self.by_row
-        )
+        self.change, self.changed_share = change(self._shown[-1], picture.thumbnail, self.profile)
         repeated = self._is_repeat()
         self._repeats = (self._repeats << 1 | repeated) % 4**_LONGEST_CADENCE
         if repeated:
             self.event, self.step = Event.REPEAT, View()
             return
         before, was_moving = self.camera.view, self.camera.moving or self.event == Event.BLUR
-        known = self.camera.follow(time_s, picture)
+        known = self.camera.follow(time_s, picture, self.change > 1.5 * max(self._changes) + 0.02)
         self.step, self.event = self.camera.view.since(before), Event.NONE
         if not known and self.changed_share > 0.15:
             self.event = self._upheaval(picture, was_moving)
@@ -106,5 +104,7 @@ class Scene:
         if self.change < 0.2 or len(self._shown) < DISSOLVE_FRAMES:
             return False
         stages = self._shown[0], self._shown[DISSOLVE_FRAMES // 2], picture.thumbnail
+        if cv2.norm(stages[1], stages[2], cv2.NORM_L1) < 3 * picture.thumbnail.size:
+            return False
         early, late = np.diff(np.array([stage[::4, ::4].ravel() for stage in stages], np.float32), axis=0)
         return bool(np.mean(abs(late) > 3) > 0.4 and early @ late > 0.85 * max(early @ early, late @ late))

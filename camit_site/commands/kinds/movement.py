@@ -1,5 +1,6 @@
 """The options of `camit analyse movement`."""
 
+import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import defaultdict
@@ -47,7 +48,12 @@ def add_analyse_arguments(parser: ArgumentParser) -> None:
         help="of a changed pixel, in 255; default: 12",
     )
     parser.add_argument(
-        "--threads", type=int, default=2, choices=range(1, 17), metavar="N", help="default: 2; same results"
+        "--threads",
+        type=int,
+        default=1 if os.environ.get("OMP_NUM_THREADS") == "1" else 2,
+        choices=range(1, 17),
+        metavar="N",
+        help="the results are the same; default: 2, or 1 if OMP_NUM_THREADS is 1",
     )
 
 
