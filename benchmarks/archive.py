@@ -1,21 +1,26 @@
-"""A two-hour video on the site: the cost of each step, and of what the player asks for.
+"""A research video on the site: the cost of each step, and of what the player asks for in two hours.
 
-    python -m benchmarks.archive [--minutes 120]
+    python -m benchmarks.archive [--minutes 2]
 
-The video is a simulated duo of 20 s, played over and over without being encoded again.
+The video is a simulated duo of 20 s, played over and over. Its results are then repeated to last two hours.
 """
 
 import argparse
 import os
 import resource
+import shutil
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import av
 import django
+import numpy as np
 
+from vision.io.outputs import read_spans
+from vision.io.tables import write_table
 from vision.simulate.performance import Performance
 
 _SHOW = Performance(duration_s=20, hidden_s=((8, 9),))
@@ -32,6 +37,41 @@ def repeat(clip: Path, path: Path, times: int) -> None:
                         packet.pts = packet.dts = packet.pts + turn * length
                         packet.stream = streams[packet.stream.index]
                         long.mux(packet)
+
+
+def lengthen(video: Any) -> float:
+    """Repeat what is stored of a measured video until it lasts two hours, and give that length."""
+    from sessions.archive.stored import Series
+
+    length_s = video.take.duration_s
+    starts_s = np.arange(0, 7200 - length_s / 2, length_s)
+    for folder, name in (
+        (video.intake_folder, "frames"),
+        (video.intake_folder, "sound"),
+        (video.results_folder, "series"),
+    ):
+        stored = Series(folder, name)
+        rows = stored.rows(0, length_s)
+        times_s = (starts_s[:, None] + stored.times_s[rows]).ravel()
+        columns = {key: np.tile(values[rows], len(starts_s)) for key, values in stored.columns.items()}
+        shutil.rmtree(next(folder.glob(f"{name}-v*")))
+        Series.write(folder, name, times_s, columns)
+    for path in video.results_folder.glob("*.bin"):
+        once = path.read_bytes()
+        with path.open("ab") as file:
+            file.writelines([once] * (len(starts_s) - 1))
+    spans = read_spans(video.results_folder / "spans.csv")
+    moved = [
+        (at_s + span.start_s, at_s + span.end_s, span.track, span.label)
+        for at_s in starts_s
+        for span in spans
+    ]
+    write_table(video.results_folder / "spans.csv", ["start_s", "end_s", "track", "label"], moved)
+    end_s = float(starts_s[-1] + length_s)
+    video.take.set(
+        duration_s=end_s, summary=video.take.summary | {"motiongrams": {"start_s": 0, "end_s": end_s}}
+    )
+    return end_s
 
 
 def timed(name: str, work: Callable[[], object]) -> None:
@@ -65,7 +105,9 @@ def run(folder: Path, minutes: float, methods: list[str]) -> None:
     user = User.objects.create_user("rosa", role=User.Role.RESEARCHER)
     collection = Collection.objects.create(student=holder_of(user), title="Long")
     take = shelving.begin(collection, user, path.name, path.stat().st_size, "")
-    regions = [Region(name, {0: Box(*_SHOW.box(name))}).as_json() for name in ("head_1", "head_2")]
+    regions = [
+        Region(name, {0: Box(*map(round, _SHOW.box(name)))}).as_json() for name in ("head_1", "head_2")
+    ]
     Video.objects.update(regions=regions, options={"methods": methods})
     with path.open("rb") as file:
         while chunk := file.read(2**22):
@@ -77,8 +119,9 @@ def run(folder: Path, minutes: float, methods: list[str]) -> None:
     plan.correct(video, "head_1", late_s, Box(*_SHOW.box("head_1", 5)))
     runs.start_step(video, Run.Job.MEASURE, continues=True)
     timed("Going on from a correction 15 s before the end", work)
+    late_s = lengthen(Video.objects.get()) - 15
     exports.ask_for(Video.objects.get(), Run.Job.ELAN)
-    timed("Files for ELAN", work)
+    timed("Two hours: files for ELAN", work)
 
     client = Client(headers={"host": "localhost", "accept-encoding": "gzip"})
     client.force_login(user)
@@ -87,6 +130,7 @@ def run(folder: Path, minutes: float, methods: list[str]) -> None:
         "The page": "",
         "Charts of the whole video": "stretch",
         "Charts of 30 s": f"stretch?start_s={late_s - 30}&end_s={late_s}",
+        "A motiongram of 10 minutes": f"motiongram-x.png?start_s={late_s - 600}&end_s={late_s}",
         "Boxes and values of 10 s": f"readings/{int(late_s // 10)}",
     }.items():
         timed(name, lambda path_end=path_end: client.get(page + path_end))
@@ -94,15 +138,15 @@ def run(folder: Path, minutes: float, methods: list[str]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=120)
-    parser.add_argument("--method", action="append", help="difference, unless told")
+    parser.add_argument("--minutes", type=float, default=2)
+
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"CAMIT_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "camit_site.settings"}
         import camit_site.celery  # noqa: F401
 
         django.setup()
-        run(Path(folder), args.minutes, args.method or ["difference"])
+        run(Path(folder), args.minutes, ["difference", "flow", "track"])
 
 
 if __name__ == "__main__":

@@ -40,6 +40,8 @@ class Reading:
     cue: Cue | None = None
     mask: NDArray[np.uint8] | None = None
     """A label for each pixel, when the analyser was asked for it."""
+    profile: NDArray[np.float32] | None = None
+    """How much changed in each column of the picture, and then in each row: a column of the motiongrams."""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from django.db import transaction
 from sessions import lifecycle
 from sessions.archive import exports, plan
 from sessions.archive.models import Video
+from sessions.archive.motiongrams import ProfileWriter, profiles_path
 from sessions.archive.stored import Boxes, Series
 from sessions.archive.table import write_described_table
 from sessions.claim import Claim
@@ -72,7 +73,7 @@ def _last_settings(video: Video) -> dict[str, Any] | None:
 
 
 def _analyse(claim: Claim, regions: Sequence[Region], options: Options, folder: Path) -> Report:
-    """It also writes the boxes."""
+    """It also writes each frame's boxes and profile."""
     take = claim.take
     # The whole picture cannot be followed, as it goes nowhere.
     methods = [method for method in options.methods if regions or method != "track"]
@@ -81,12 +82,14 @@ def _analyse(claim: Claim, regions: Sequence[Region], options: Options, folder: 
     numbers = {region.name: number for number, region in enumerate(regions)} or {WHOLE_PICTURE: 0}
     # Where a video is damaged, decoding in threads loses frames that the player has.
     warnings, threads = [], 1 if take.recording_warnings else 2
-    with Boxes.path(folder).open("wb") as file:
+    with Boxes.path(folder).open("wb") as file, profiles_path(folder).open("wb") as other:
+        profiles = ProfileWriter(other)
         try:
             for frame in movement.frames(take.upload_path, options.start_s, options.end_s, threads):
                 claim.report(_MEASURING_SHARE * max(frame.time_s - options.start_s, 0) / length_s)
                 if (reading := analyser.feed(frame)).values:
                     Boxes.append(file, numbers, reading.marks)
+                    profiles.append(reading.profile)
         except TruncatedError as error:
             warnings.append(f"the video is {error}")
     report = analyser.finish()
@@ -122,8 +125,8 @@ def _continue(claim: Claim, folder: Path) -> Report | None:
         for index, number in enumerate(numbers):
             count = len(sides) - stored.showing_at(from_s[regions[number].name])
             sides[-count:, number] = later[-count:, index]
-    for picture in video.results_folder.glob("motiongram_*.png"):
-        shutil.copyfile(picture, folder / picture.name)
+    for kept in [*video.results_folder.glob("motiongram_*.png"), profiles_path(video.results_folder)]:
+        shutil.copyfile(kept, folder / kept.name)
     columns: dict[str, Any] = {"time_s": stored.times_s, **stored.columns}
     whole = Report(take.summary, columns, read_spans(video.results_folder / "spans.csv"), take.warnings)
     return continued(whole, rest, regions, from_s)

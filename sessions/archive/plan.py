@@ -21,14 +21,15 @@ def options_of(video: Video) -> Options:
 
 
 def save_regions(video: Video, regions: Sequence[Region]) -> None:
-    """Each box is put on the frame that is showing at its time, and cut to the picture. Else CamitError."""
+    """Each box goes on the frame showing at its time, in whole pixels of the picture. Else CamitError."""
     if sum(len(region.boxes) for region in regions) > MAX_BOXES:
         raise CamitError(f"a video has room for {MAX_BOXES} boxes")
     frames, size = frames_of(video), (video.width, video.height)
 
     def placed(region: Region) -> Region:
         boxes = {
-            frames.times_s[frames.showing_at(at_s)]: box.within(size) for at_s, box in region.boxes.items()
+            frames.times_s[frames.showing_at(at_s)]: Box(*map(round, box)).within(size)
+            for at_s, box in region.boxes.items()
         }
         return Region(region.name.strip(), boxes, region.kind)
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
 
 from sessions import sweeper
 from sessions.archive import measuring, runs, timeline
@@ -27,6 +28,7 @@ from vision.io.footage import read_video
 from vision.io.outputs import read_spans
 from vision.io.series_table import parse_series
 from vision.io.sound import write_sound
+from vision.io.video import write_pictures
 from vision.movement import api as movement
 from vision.movement.api import Box, Region
 from vision.results import Span
@@ -233,7 +235,7 @@ def test_elan_tiers_come_onto_the_timeline_and_go_out_again_with_the_series(rosa
 
 
 def test_going_on_from_a_correction_keeps_the_past_and_gives_what_measuring_afresh_would(
-    rosa, collection, tmp_path
+    rosa, collection, tmp_path, monkeypatch
 ):
     def results():
         video = worked_off(Video.objects.get())
@@ -253,7 +255,10 @@ def test_going_on_from_a_correction_keeps_the_past_and_gives_what_measuring_afre
         rosa.post(f"{video.get_absolute_url()}correct", {"name": "head_1", "time_s": 4.01, **box}).json()
         == {}
     )
+    read_from_s, frames = [], movement.frames
+    monkeypatch.setattr(movement, "frames", lambda *given: read_from_s.append(given[1]) or frames(*given))
     after, boxes, spans, take = results()
+    assert read_from_s == [pytest.approx(2)]
     assert all(np.array_equal(after[name][:50], before[name][:50], equal_nan=True) for name in before)
     assert after["head_1_track_x"][50:] == pytest.approx(
         SHOW.path_px("head_2", SHOW.times_s[50:])[:, 0], abs=2
@@ -304,6 +309,24 @@ def test_two_hours_are_thinned_without_losing_a_peak_or_filling_a_gap(rosa, meas
     many = [(second, second + 0.1, "beat") for second in range(7200)]
     assert timeline.within(many, 0, 7200, 300) == [(0, 7199.1, "beat")]
     assert timeline.within(many, 10, 40, 300) == many[10:40]
+
+
+def test_a_motiongram_of_any_stretch_shows_when_and_where_something_moved(rosa, collection, tmp_path):
+    def picture(frame):
+        rgb = np.tile(np.random.default_rng(0).integers(60, 120, (64, 96, 1), np.uint8), 3)
+        left = 70 + 2 * min(max(frame - 50, 0), 5)
+        rgb[10:20, left : left + 8] = 255
+        return frame / 10, rgb
+
+    write_pictures(map(picture, range(100)), tmp_path / "dot.mp4")
+    video = shelve(collection, tmp_path / "dot.mp4", regions=[SQUARE], options={"methods": ["difference"]})
+    for start_s, end_s in ((0, 10), (4.5, 6.5)):
+        for axis, share in (("x", 0.82), ("y", 0.23)):
+            png = get(rosa, video, f"motiongram-{axis}.png?start_s={start_s}&end_s={end_s}")
+            bright = np.asarray(Image.open(io.BytesIO(png))) > 150
+            down, across = np.argwhere(bright).mean(axis=0) / bright.shape
+            assert start_s + across * (end_s - start_s) == pytest.approx(5.35, abs=0.15)
+            assert down == pytest.approx(share, abs=0.05)
 
 
 def test_deleting_a_collection_leaves_no_row_and_no_file(rosa, collection, measured):

@@ -4,6 +4,7 @@ import json
 import math
 from typing import Any
 
+import cv2
 import numpy as np
 from django import forms
 from django.http import Http404, HttpResponse, HttpResponseBadRequest, JsonResponse
@@ -13,7 +14,7 @@ from django.views.decorators.http import require_safe
 
 from frontend.request import Request
 from frontend.views.media import part_of
-from sessions.archive import timeline
+from sessions.archive import motiongrams, timeline
 from sessions.archive.intake import POSTER_NAME, frames_of
 from sessions.archive.measuring import boxes_of, series_of
 from sessions.archive.models import Video
@@ -43,6 +44,13 @@ class StretchForm(forms.Form):
         measure = self._measures[given.get("measure") or next(iter(self._measures))]
         return given | {"start_s": start_s, "end_s": end_s, "measure": measure}
 
+    @property
+    def times_s(self) -> tuple[float, float]:
+        return self.cleaned_data["start_s"], self.cleaned_data["end_s"]
+
+    def refusal(self) -> HttpResponse:
+        return HttpResponseBadRequest(self.errors.as_text(), content_type="text/plain")
+
 
 def ready(request: Request, video_id: str) -> Video:
     return get_object_or_404(Video.objects.visible_to(request.user).ready(), pk=video_id)
@@ -66,8 +74,12 @@ def poster(request: Request, video_id: str) -> HttpResponse:
 
 @require_safe
 def motiongram(request: Request, video_id: str, axis: str) -> HttpResponse:
-    path = measured(request, video_id).results_folder / f"motiongram_{axis}.png"
-    return HttpResponse(path.read_bytes(), "image/png")
+    video = measured(request, video_id)
+    if not (form := StretchForm(request, video)).is_valid():
+        return form.refusal()
+    whole_s = video.take.summary["motiongrams"]
+    picture = motiongrams.motiongram(video.results_folder, whole_s, axis, *form.times_s)
+    return HttpResponse(cv2.imencode(".png", picture)[1].tobytes(), "image/png")
 
 
 @require_safe
@@ -104,8 +116,8 @@ def readings(request: Request, video_id: str, index: int) -> HttpResponse:
 def stretch(request: Request, video_id: str) -> HttpResponse:
     video = measured(request, video_id)
     if not (form := StretchForm(request, video)).is_valid():
-        return HttpResponseBadRequest(form.errors.as_text(), content_type="text/plain")
-    times_s = form.cleaned_data["start_s"], form.cleaned_data["end_s"]
+        return form.refusal()
+    times_s = form.times_s
     regions = timeline.region_curves(video, form.cleaned_data["measure"], *times_s, _POINTS)
     faults = [
         {

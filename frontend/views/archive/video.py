@@ -4,6 +4,7 @@ from pathlib import PurePath
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -22,6 +23,7 @@ from sessions.readings import CHUNK_S
 # The style sheet's, in the order in which regions get them.
 _COLOURS = ("blue", "orange", "green", "pink", "olive", "purple")
 _MOST_SPANS = 300
+_FORM_BYTES = 4096
 
 
 class VideoForm(forms.ModelForm):
@@ -49,6 +51,7 @@ def video(request: Request, video_id: str) -> HttpResponse:
             "tiers": video.tiers.defer("annotations"),
             "is_out_of_date": not is_measuring and is_out_of_date(video),
             "media_name": media_name(video),
+            "most_eaf_bytes": settings.DATA_UPLOAD_MAX_MEMORY_SIZE - _FORM_BYTES,
             "figure": {"file_stem": file_stem(video), "simulated": take.simulated},
         }
     return allow_plotly(render(request, "frontend/archive/video.html", context))

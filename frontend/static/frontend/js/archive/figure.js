@@ -24,7 +24,7 @@ function curves(drawn, view) {
 
 /** Dark on white, as paper has it. */
 function inverted(image) {
-  const canvas = Object.assign(document.createElement("canvas"), { width: image.naturalWidth, height: image.naturalHeight });
+  const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
   const pen = canvas.getContext("2d");
   pen.drawImage(image, 0, 0);
   Object.assign(pen, { globalCompositeOperation: "difference", fillStyle: "#fff" });
@@ -32,7 +32,7 @@ function inverted(image) {
   return canvas.toDataURL();
 }
 
-/** Each row has a `name`, and either `curves` with the `spans` to shade, or an `image` with its place. */
+/** Each row has a `name`, and either `curves` with the `spans` to shade, or an `image` and the `sidePx` that runs down it. */
 export async function saveFigure(rows, view, caption, format, plotlyUrl) {
   await loadPlotly(plotlyUrl);
   const xaxis = { title: { text: "Time in the video (s)" }, range: [view.startS, view.endS], anchor: `y${rows.length}` };
@@ -49,7 +49,7 @@ export async function saveFigure(rows, view, caption, format, plotlyUrl) {
       layout.shapes.push({ type: "rect", yref: "paper", x0, x1, y0: domain[0], y1: top, fillcolor: "#ddd", line: { width: 1, color: "#ddd" }, layer: "below" });
     }
     if (row.image) {
-      const place = { x: row.start_s, y: 0, sizex: row.end_s - row.start_s, sizey: row.sidePx, sizing: "stretch", layer: "below" };
+      const place = { x: view.startS, y: 0, sizex: view.endS - view.startS, sizey: row.sidePx, sizing: "stretch", layer: "below" };
       layout.images.push({ source: inverted(row.image), xref: "x", yref, ...place });
     }
     const drawn = row.curves ? curves(row.curves, view) : [{ x: [], y: [] }];

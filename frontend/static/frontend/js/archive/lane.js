@@ -104,7 +104,8 @@ export class Lane {
     for (const write of ["strokeText", "fillText"]) pen[write](scale, this.#width - MARGIN_PX, 10);
   }
 
-  picture(image, startS, endS) {
-    if (image.naturalWidth) this.#pen.drawImage(image, this.#x(startS), 0, this.#x(endS) - this.#x(startS), this.#height);
+  picture(image) {
+    this.#pen.imageSmoothingQuality = "high";
+    this.#pen.drawImage(image, 0, 0, this.#width, this.#height);
   }
 }

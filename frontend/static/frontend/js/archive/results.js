@@ -59,3 +59,9 @@ form.addEventListener("submit", async (event) => {
   else refresh();
 });
 player.root.addEventListener("camit:time", show);
+
+// The site would cut off a larger request without a page to say why.
+document.getElementById("eaf").addEventListener("change", ({ target }) => {
+  const most = Number(target.dataset.mostBytes);
+  target.setCustomValidity(target.files[0]?.size > most ? `Choose a file of up to ${Math.floor(most / 1e6)} MB: save fewer tiers from ELAN.` : "");
+});

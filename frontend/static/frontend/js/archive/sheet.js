@@ -12,7 +12,6 @@ const sheet = document.getElementById("sheet");
 const [zoom, box] = [document.getElementById("zoom"), sheet.querySelector(".lanes")];
 const lanes = [...box.children].map((element) => ({ element, ...element.dataset, note: element.querySelector("span") }));
 const regions = JSON.parse(document.getElementById("measured").textContent);
-const motiongrams = JSON.parse(document.getElementById("motiongrams").textContent);
 let [view, held, asking, timer] = [null, null, null, null];
 
 const PAINT = {
@@ -20,7 +19,7 @@ const PAINT = {
   faults: (lane, key) => lane.spans(held.faults.find((line) => !line.is_regions && line.name === key).spans),
   tier: (lane, key) => lane.spans(held.tiers[key] ?? []),
   sound: (lane) => lane.curves(held.sound),
-  motiongram: (lane, _, { image }) => lane.picture(image, motiongrams.start_s, motiongrams.end_s),
+  motiongram: (lane, key) => lane.picture(held.images[key]),
   region: (lane, key) => (lane.spans(unseen(key)), lane.curves(held.regions[key])),
 };
 
@@ -34,7 +33,7 @@ function unseen(number) {
 function download(format) {
   const camera = held.faults.find((line) => !line.is_regions && line.name === "Camera")?.spans ?? [];
   const unit = held.measure === "qom" ? "share" : "px";
-  const [across, down] = lanes.filter(({ image }) => image).map(({ image }) => ({ image, name: "Motiongram", ...motiongrams }));
+  const [across, down] = Object.values(held.images).map((image) => ({ image, name: "Motiongram" }));
   const rows = [
     ...regions.map(({ name }, number) => ({ name, unit, curves: held.regions[number], spans: [...camera, ...unseen(number)] })),
     ...(held.sound.times_s.length ? [{ name: "Sound", unit: "RMS", curves: held.sound }] : []),
@@ -48,7 +47,7 @@ function download(format) {
 
 function paint() {
   if (!held) return;
-  for (const each of lanes) PAINT[each.kind](new Lane(each.element.querySelector("canvas"), held.view), each.key, each);
+  for (const each of lanes) PAINT[each.kind](new Lane(each.element.querySelector("canvas"), held.view), each.key);
   box.dataset.shows = `${held.measure} ${held.view.startS}`;
   tell();
 }
@@ -57,11 +56,19 @@ async function load() {
   asking?.abort();
   asking = new AbortController();
   const asked = { view, measure: sheet.elements.measure.value };
-  const url = `${sheet.dataset.stretch}?${new URLSearchParams(new FormData(sheet))}`;
-  const answer = await fetch(url, { signal: asking.signal }).then((each) => each.json()).catch(() => null);
-  // After a failure, the next frame on show asks again.
-  if (!answer && view === asked.view && !asking.signal.aborted) view = null;
-  if (answer) (held = { ...answer, ...asked }), paint();
+  const [query, { signal }] = [new URLSearchParams(new FormData(sheet)), asking];
+  const get = (url) => fetch(`${url}?${query}`, { signal });
+  const image = async ({ key }) => [key, await createImageBitmap(await (await get(key)).blob())];
+  try {
+    const images = lanes.filter(({ kind }) => kind === "motiongram").map(image);
+    const [answer, ...pictures] = await Promise.all([get(sheet.dataset.stretch).then((each) => each.json()), ...images]);
+    signal.throwIfAborted();
+    held = { ...answer, ...asked, images: Object.fromEntries(pictures) };
+  } catch {
+    // The next frame on show asks again.
+    if (!signal.aborted && view === asked.view) view = null;
+  }
+  paint();
 }
 
 function follow(afresh) {
@@ -91,9 +98,6 @@ function tell() {
   }
 }
 
-for (const lane of lanes.filter(({ kind }) => kind === "motiongram")) {
-  lane.image = Object.assign(new Image(), { src: lane.key, onload: paint });
-}
 box.addEventListener("click", ({ target, offsetX }) => {
   if (!target.matches("canvas") || !held) return;
   player.seek(held.view.startS + (offsetX / target.clientWidth) * (held.view.endS - held.view.startS));
