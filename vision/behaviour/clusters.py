@@ -23,7 +23,10 @@ _ORDER = 0.5
 _SIGMA = 8.0
 _EIGENVALUE_SHARE = 0.8
 _FINER = 1.4
-_CLEAR, _SLIGHT, _TURNS = 1.2, 0.02, 10
+_CLEAR, _TURNS = 1.2, 10
+"""Two groups are clearly two if they differ `_CLEAR + _TURNS / turns` times as much as their members do."""
+_SLIGHT = 0.02
+"""No members are taken to differ by less than this."""
 _LARGE_SEGMENTS, _LARGE_SHARE = 3, 0.04
 _MOST_BEHAVIOURS = 40
 

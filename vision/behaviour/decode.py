@@ -82,7 +82,8 @@ class Lineup:
         while end:
             found.append(((int(began[end - 1]), end), int(winners[end - 1])))
             end = int(began[end - 1])
-        return self._without_scraps(found[::-1], {start for start, _ in stretches})
+        breaks = {start for start, _ in stretches}
+        return _joined(self._without_scraps(found[::-1], breaks), breaks)
 
     def _without_scraps(self, decoded: list[tuple[Piece, int]], breaks: set[int]) -> list[tuple[Piece, int]]:
         """The way into one behaviour often looks like a bit of another. It goes to a neighbour."""
@@ -90,19 +91,14 @@ class Lineup:
         scraps = [
             n for n, ((start, end), winner) in enumerate(decoded) if end - start < least and winner in normal
         ]
-        for n, scores in zip(
-            scraps, self.scores([decoded[n][0] for n in scraps]) if scraps else [], strict=True
-        ):
+        if not scraps:
+            return decoded
+        for n, scores in zip(scraps, self.scores([decoded[n][0] for n in scraps]), strict=True):
             piece = decoded[n][0]
             sides = [at for at, edge in zip((n - 1, n + 1), piece, strict=True) if edge not in breaks]
             owners = [decoded[at][1] for at in sides if at < len(decoded) and decoded[at][1] in normal]
             decoded[n] = piece, max(owners, key=scores.__getitem__, default=decoded[n][1])
-        joined: list[tuple[Piece, int]] = []
-        for (start, end), winner in decoded:
-            if start not in breaks and joined[-1][1] == winner:
-                start = joined.pop()[0][0]
-            joined.append(((start, end), winner))
-        return joined
+        return decoded
 
     def _run(
         self, values: Steps, costs: Floats, handicap: float
@@ -114,13 +110,24 @@ class Lineup:
         for start in range(0, len(values), _BLOCK):
             block = slice(start, start + _BLOCK)
             logs = np.concatenate([model.outputs(values[block])[0] for model in self._models])
-            logs = np.ascontiguousarray(np.maximum(logs - logs.max(axis=0), -_WORST * self._width).T)
+            logs = np.ascontiguousarray(
+                np.maximum(logs - logs.max(axis=0), -_WORST * self._width).T, np.float64
+            )
             logs[:, : self._firsts[self._taught]] += _FAVOUR * self._width
             ends = np.empty((len(logs), len(self._models)))
             starts = np.empty(ends.shape, np.int64)
             shape = (self._firsts, self._moves, self._gates, self._tolls, handicap * self._width)
             _viterbi(logs, halves[block], start, *shape, scores, began, best, ends, starts)
             yield block, ends, starts
+
+
+def _joined(decoded: list[tuple[Piece, int]], breaks: set[int]) -> list[tuple[Piece, int]]:
+    joined: list[tuple[Piece, int]] = []
+    for (start, end), winner in decoded:
+        if start not in breaks and joined[-1][1] == winner:
+            start = joined.pop()[0][0]
+        joined.append(((start, end), winner))
+    return joined
 
 
 @njit(cache=True, nogil=True)
@@ -142,7 +149,8 @@ def _viterbi(
     """Token passing. Fills `ends` and `starts`: each model's best score if it ends at a step, and its start.
 
     `scores`, `began` and `best` carry the search from block to block; row 0 is for the behaviours' states,
-    and row 1 for their copies in the threshold model. A cost below 0 starts the search afresh.
+    and row 1 for their copies in the threshold model. `costs` are of entering at a step and of leaving after
+    it, times each model's toll. One below 0 starts the search afresh.
     """
     count, last = logs.shape[1], len(firsts) - 2
     old, old_began = np.empty(count), np.empty(count, np.int64)

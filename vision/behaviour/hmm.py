@@ -44,13 +44,14 @@ class Model:
 
     def outputs(self, values: NDArray) -> tuple[Floats, Floats]:
         """Log densities, shape (states, steps), and components' shares, shape (states, components, steps)."""
-        values = np.asarray(values, np.float64)
         width, precisions = values.shape[1], 1 / self.variances
         constant = (
             np.log(self.weights) - (np.log(self.variances) + self.means**2 * precisions).sum(axis=2) / 2
         )
         factors = np.concatenate([self.means * precisions, -precisions / 2], axis=2).reshape(-1, 2 * width)
-        logs = (factors @ np.hstack([values, values**2]).T).reshape(*constant.shape, -1) + constant[..., None]
+        # In the precision of `values`: single, for decoding, takes half the time.
+        logs = (factors.astype(values.dtype) @ np.hstack([values, values**2]).T).reshape(*constant.shape, -1)
+        logs += constant[..., None].astype(values.dtype)
         top = logs.max(axis=1)
         shares = np.exp(np.maximum(logs - top[:, None], -60))
         total = shares.sum(axis=1)

@@ -23,6 +23,7 @@ Progress = Callable[[float], None]
 
 _MOST_TAUGHT = 60
 _FINER_CUTS = 0.5
+"""Each step of finer grain multiplies the cost of a cut by this."""
 _UNUSUAL = -1
 _STRANGE = 0.65
 """A segment that no behaviour took in is unusual if its profile is this far from that of each."""
