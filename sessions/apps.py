@@ -12,5 +12,6 @@ class SessionsConfig(AppConfig):
         import sessions.archive.studies.models
         import sessions.behaviours.models
         import sessions.conducting.models
+        import sessions.keeping.models
         import sessions.replay.models
         import sessions.taught  # noqa: F401

@@ -76,6 +76,7 @@ class Take(models.Model):
     # Every attempt writes under a name of its own, so one that was given up for dead can spoil nothing.
     results_name = models.CharField(max_length=64, blank=True)
     replay_name = models.CharField(max_length=64, blank=True)
+    has_footage = models.BooleanField(default=True, help_text="False once it is older than its teachers keep")
 
     objects = TakeQuerySet.as_manager()
 
