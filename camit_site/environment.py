@@ -18,7 +18,7 @@ from vision.errors import CamitError
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 SHORTEST_SECRET = 50
-_PLACES_A_CORE, _MOST_PLACES = 4, 12
+_PLACES_A_CORE, _MOST_PLACES = 3, 10
 _BUCKET = re.compile(r"[a-z0-9][a-z0-9.-]{1,62}")
 
 

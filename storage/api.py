@@ -24,12 +24,24 @@ current: ContextVar["Visit | None"] = ContextVar("visit", default=None)
 
 def folder_of(shelf: str, owner: models.Model) -> Path:
     """`shelf` is "takes" or "students"."""
-    name = f"{shelf}/{owner.pk}"
+    return folder_named(f"{shelf}/{owner.pk}", type(owner)._base_manager.filter(pk=owner.pk).exists)
+
+
+def folder_named(name: str, is_wanted: Callable[[], bool] = lambda: True) -> Path:
     if not settings.MEDIA_IN_BUCKET:
         return settings.MEDIA_DIR / name
     under_way = current.get()
     assert under_way, "with media in a bucket, files can be reached only inside `storage.api.visit()`"
-    return under_way.folder(name, type(owner)._base_manager.filter(pk=owner.pk).exists)
+    return under_way.folder(name, is_wanted)
+
+
+def folders_on(shelf: str) -> list[str]:
+    """The names of all that is there, whether or not a row owns it."""
+    if not settings.MEDIA_IN_BUCKET:
+        return sorted(path.name for path in (settings.MEDIA_DIR / shelf).glob("*"))
+    from storage import bucket
+
+    return bucket.folders_in(shelf)
 
 
 @contextmanager

@@ -42,6 +42,10 @@ def listing(folder: str) -> dict[str, Stored]:
     return {name: _described(name, found) for name, found in _objects(f"{folder}/")}
 
 
+def folders_in(shelf: str) -> list[str]:
+    return sorted({name.split("/")[1] for name, _ in _objects(f"{shelf}/")})
+
+
 def put(name: str, path: Path) -> Stored:
     with _client() as (client, where), path.open("rb") as file:
         storages["default"].save(name, file)

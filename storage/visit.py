@@ -119,6 +119,9 @@ class Visit:
             else:
                 del self._stored[name]
                 path.unlink()
+                # A bucket has no folders, so one that is now empty has gone too.
+                with suppress(OSError):
+                    os.removedirs(path.parent)
         self._listed.add(folder)
 
     # Reading

@@ -148,5 +148,8 @@ def _copy(take, **fields):
     copy.pk, copy._state.adding = None, True
     copy.save()
     copy.set(**fields)
-    shutil.copytree(take.folder, copy.folder)
+    # File by file, as `copytree` would not fetch them from a bucket.
+    for path in take.folder.rglob("*.*"):
+        (to := copy.folder / path.relative_to(take.folder)).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, to)
     return copy

@@ -54,7 +54,6 @@ def issue(folder: Path, names: Iterable[str]) -> list[str]:
     certificate = (
         _builder(_called("CAMIT site"), authority.subject, key, _SITE_DAYS, signs_others=False)
         .add_extension(x509.SubjectAlternativeName([*private.values(), x509.DNSName("localhost")]), False)
-        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), False)
         .add_extension(x509.AuthorityKeyIdentifier.from_issuer_public_key(signer.public_key()), False)
         .sign(signer, hashes.SHA256())
     )
@@ -90,6 +89,7 @@ def _builder(
         .not_valid_after(start + timedelta(days=days))
         .add_extension(x509.BasicConstraints(signs_others, 0 if signs_others else None), True)
         .add_extension(usage, True)
+        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), False)
         .add_extension(x509.SubjectKeyIdentifier.from_public_key(key.public_key()), False)
     )
 
