@@ -160,9 +160,9 @@ def _mocap(args: argparse.Namespace) -> None:
 
 def _table(args: argparse.Namespace) -> None:
     from vision.movement.mocap.tables import agreement_rows, median_rows
-    from vision.movement.study_files import write_rows
+    from vision.movement.study_files import Rows, write_rows
 
-    rows = []
+    rows: Rows = []
     for folder in args.inputs:
         try:
             rows += agreement_rows(json.loads((folder / "summary.json").read_bytes()))

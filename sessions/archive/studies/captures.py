@@ -22,8 +22,9 @@ def begin(video: Video, name: str, size: int, fingerprint: str) -> MotionCapture
         )
     check_room(size)
     with turn(video.take.student_id):
-        this_file = {"name": name, "size_bytes": size, "fingerprint": fingerprint}
-        capture, _ = video.captures.get_or_create(form="", **this_file)
+        capture, _ = video.captures.get_or_create(
+            form="", name=name, size_bytes=size, fingerprint=fingerprint
+        )
         for other in video.captures.filter(form="").exclude(pk=capture.pk):
             remove(other)
         capture.path.touch()

@@ -3,6 +3,7 @@
 import secrets
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,8 @@ def remove_results(video: Video, study: str, but: Path | None = None) -> None:
     """Its folders go once the transaction has been committed."""
     folders = set(video.take.folder.glob(f"{study}-*")) - {but}
     video.studies.filter(job=study).delete()
-    transaction.on_commit(lambda: [shutil.rmtree(each, ignore_errors=True) for each in folders])
+    for folder in folders:
+        transaction.on_commit(partial(shutil.rmtree, folder, ignore_errors=True))
 
 
 def make_comparison(claim: Claim) -> None:

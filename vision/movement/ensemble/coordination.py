@@ -59,7 +59,8 @@ def coordinate(
     options = _settled(measured, options)
     every = math.ceil(measured.rate_hz / _MAX_RATE_HZ)
     rate_hz, signed = measured.rate_hz / every, options.measure != "speed"
-    kept = slice(*np.searchsorted(measured.times_s, [options.start_s, options.end_s or math.inf]), every)
+    ends = np.searchsorted(measured.times_s, [options.start_s, options.end_s or math.inf])
+    kept = slice(ends[0], ends[1], every)
     times_s = measured.times_s[kept]
     window_s = options.window_s or min(
         WINDOW_S, max(round(len(times_s) / rate_hz / 2), 2, 2 * options.max_lag_s)

@@ -23,7 +23,8 @@ def period(movement: Floats, rate_hz: float) -> dict[str, float]:
     found_s, repeating = [], []
     for start in np.linspace(0, len(movement) - size, 2 * len(movement) // size - 1).astype(int):
         window = movement[start : start + size].reshape(size, -1)
-        if (known := np.isfinite(window).all(axis=1)).mean() >= 0.5 and window[known].std(axis=0).any():
+        known = np.asarray(np.isfinite(window).all(axis=1))
+        if known.mean() >= 0.5 and window[known].std(axis=0).any():
             centred = np.where(known[:, None], window - window[known].mean(axis=0), np.nan)
             found_s.append(_strongest_s(np.nan_to_num(centred), rate_hz))
             repeating.append(_repeats(centred))

@@ -8,7 +8,7 @@ import numpy as np
 
 from vision import __version__
 from vision.movement.ensemble.coordination import Coordination, Windows
-from vision.movement.study_files import write_study
+from vision.movement.study_files import Columns, Rows, write_study
 
 _SETTINGS = ("method", "measure", "window_s", "max_lag_s")
 
@@ -38,7 +38,7 @@ def write_coordination(found: Coordination, folder: Path) -> dict[str, Any]:
             "stretches": np.reshape(list(_stretches(found, windows)), (-1, 3)),
         }
         arrays |= {f"{place}_{name}": values for name, values in (curves | spectrum).items()}
-    tables = {
+    tables: dict[str, Rows | Columns] = {
         "pairs": [
             pair | {"leader": pair.get(pair["leader"], pair["leader"])} | settings
             for pair in summary["pairs"]

@@ -68,7 +68,8 @@ def compare(
         warnings.append(
             "The video has cuts, and one view cannot suit two cameras. Measure one shot at a time."
         )
-    pairs, curves, aligned = [], {}, {}
+    pairs, aligned = [], {}
+    curves: dict[tuple[str, str, str], Floats] = {}
     for pairing, path in zip(pairings, paths, strict=True):
         methods, marker = (
             measured.regions[pairing.region],
@@ -192,8 +193,8 @@ def _find_lag(
             lag, r = fine_lag(each, target, rough, round(_LAG_REACH_S * rate_hz))
             lags.append({"series": f"{pairing.region}_{name}", "lag_s": apart_s + lag / rate_hz, "r": r})
     peaks_r = np.array([lag["r"] for lag in lags])
-    for lag, counts in zip(lags, counted(peaks_r).tolist(), strict=True):
-        lag["counted"] = counts
+    for row, counts in zip(lags, counted(peaks_r).tolist(), strict=True):
+        row["counted"] = counts
     if not np.nan_to_num(peaks_r).max() >= _WEAK_R:
         warnings.append(
             "No series follows its marker well, so the lag is doubtful. Are the file and markers right?"

@@ -12,14 +12,14 @@ from vision import __version__
 from vision.movement.mocap.comparison import Comparison
 from vision.movement.options import METHODS
 from vision.movement.regions import KINDS
-from vision.movement.study_files import Rows, write_study
+from vision.movement.study_files import Columns, Rows, write_study
 
 SCORES = ("r_overall", "r_x", "r_y", "r_speed")
 
 
 def write_comparison(comparison: Comparison, folder: Path, capture_name: str) -> dict[str, Any]:
     """Gives the summary as it is stored. In `curves.npz`, `2_flow_x` is of the third pair."""
-    summary = comparison.summary | {"capture": capture_name}
+    summary: dict[str, Any] = comparison.summary | {"capture": capture_name}
     shared = slice(*np.searchsorted(comparison.times_s, [summary["start_s"], summary["end_s"] + 1e-6]))
     places = {pair["region"]: place for place, pair in enumerate(summary["pairs"])}
     times_s = comparison.times_s[shared]
@@ -31,7 +31,7 @@ def write_comparison(comparison: Comparison, folder: Path, capture_name: str) ->
         arrays[f"{places[region]}_{method}_{axis}"] = both[shared].astype(np.float32)
         for source, column in zip(("video", "marker"), both[shared].T, strict=True):
             series[f"{region}_{method}_{axis}_{source}_sd"] = column
-    tables = {"agreement": list(agreement_rows(summary)), "series": series}
+    tables: dict[str, Rows | Columns] = {"agreement": list(agreement_rows(summary)), "series": series}
     return write_study(folder, summary, comparison.warnings, tables, arrays)
 
 

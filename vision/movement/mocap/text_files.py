@@ -55,8 +55,8 @@ class Export:
     def body(self, place: int, columns: list[str]) -> tuple[dict[str, NDArray], NDArray]:
         """The named columns from the row at `place` on, and each row's line."""
         before = self._skipped + place
-        lines = islice(self._lines(), place, None)
-        lines = chain(repeat("\n", before), takewhile(lambda line: not _NEXT_SECTION.fullmatch(line), lines))
+        rest = islice(self._lines(), place, None)
+        lines = chain(repeat("\n", before), takewhile(lambda line: not _NEXT_SECTION.fullmatch(line), rest))
         records = records_under(lines, self.separator, before, len(columns))
         return numbers(columns, self.separator, records)
 

@@ -87,7 +87,8 @@ def motion_capture(request: Request, video_id: str) -> HttpResponse:
     videos = Video.objects.editable_by if request.method == "POST" else Video.objects.visible_to
     video = get_object_or_404(videos(request.user).measured(), pk=video_id)
     study, capture = video.studies.filter(job=JOB).first(), video.captures.read().first()
-    context = page_context(request, video, JOB, study) | {
+    context = page_context(request, video, JOB, study)
+    context |= {
         "capture": capture,
         "max_mb": MAX_CAPTURE_BYTES >> 20,
     }
