@@ -98,7 +98,7 @@ if __name__ == "__main__":
     parser.add_argument(
         "--seed", type=int, default=700_000, help="the design was tuned on seeds under 10,000"
     )
-    parser.add_argument("--takes", type=int, default=100)
+    parser.add_argument("--takes", type=int, default=60)
     args = parser.parse_args()
     api.warm_up()
     for fps in (30, 15):

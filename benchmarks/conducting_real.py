@@ -47,7 +47,8 @@ def main(folder: Path, halves: list[str]) -> None:
         found: dict[str, float] = {}
         for name, report in (("", ours), ("paper ", theirs)):
             found |= {f"{name}metre": report.summary["metre"] == take["metre"]} if take["metre"] else {}
-            found |= {f"{name}tempo": tempo_right(report, tempo_bpm)} if tempo_bpm > 0 else {}
+            found |= {f"{name}tempo": tempo_right(report, tempo_bpm)} if take["tempo_bpm"] else {}
+            found |= {f"{name}taps' tempo": tempo_right(report, tempo_bpm)} if len(taps) else {}
             found |= {f"{name}beat F": beat_f(beats_s(report.spans), taps)} if len(taps) else {}
         if take["metre"] and not thin and ours.summary["bars"]:
             start_s = taps[0] if len(taps) else next(s.start_s for s in ours.spans if s.label == "1")
@@ -62,6 +63,7 @@ def main(folder: Path, halves: list[str]) -> None:
     names = [
         "metre",
         "tempo",
+        "taps' tempo",
         "beat F",
         "live in 2 bars",
         "in 3",

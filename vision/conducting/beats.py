@@ -52,7 +52,7 @@ def beats_of(trace: Trace, chain: Chain, run: NDArray, matcher: Matcher) -> Stre
             np.interp(
                 matcher.beat_steps(cycles.shapes[bar], chain.views[bar]), np.arange(STEPS), cycles.places[bar]
             )
-            for bar in run
+            for bar in run.tolist()
         ]
     )
     numbers = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts) + 1

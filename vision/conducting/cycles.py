@@ -44,8 +44,8 @@ class Cycles:
     def of(cls, points: Floats, firsts: Indices, lasts: Indices) -> "Cycles":
         shapes, places = np.empty((len(firsts), STEPS, 4), np.float32), np.empty((len(firsts), STEPS))
         figures = np.empty((4, len(firsts)))
-        ends = (np.ascontiguousarray(each, np.int64) for each in (firsts, lasts))
-        _describe(np.ascontiguousarray(points), *ends, shapes, places, figures)
+        firsts, lasts = (np.ascontiguousarray(each, np.int64) for each in (firsts, lasts))
+        _describe(np.ascontiguousarray(points), firsts, lasts, shapes, places, figures)
         # Which way the hand is going shows a small rebound as plainly as a large one.
         for place, direction, gain in ((UP, RISING, 4.0), (ACROSS, CROSSING, 1.3)):
             change = gain * np.gradient(shapes[:, :, place], axis=1)

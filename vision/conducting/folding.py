@@ -120,9 +120,8 @@ def _averaged(phases: Floats, moves: Floats) -> Floats:
         sums, np.rint(phases * _BINS).astype(int) % _BINS, np.column_stack([moves, np.ones(len(moves))])
     )
     # The wide blur only fills the parts of the bar that no sample shows.
-    sums = sum(
-        w * gaussian_filter1d(sums, b, axis=0, mode="wrap") for w, b in ((1, _BLUR_BINS), (0.02, _BINS / 8))
-    )
+    fine, wide = (gaussian_filter1d(sums, blur, axis=0, mode="wrap") for blur in (_BLUR_BINS, _BINS / 8))
+    sums = fine + 0.02 * wide
     return sums[:, :3] / sums[:, 3:]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -129,19 +130,14 @@ def _articulation(
     totals = np.append(0, np.cumsum(np.concatenate(shares)))
     staccato = (totals[bars.lasts + 1] - totals[bars.firsts]) / timeline.counts[bars.firsts] > _STACCATO
     given = np.where(staccato, "staccato", "legato")
-    asked = (
-        np.array([each.articulation or "" for each in plan.sections])[plan.places(bars.places)]
-        if plan
-        else given[:0]
-    )
-    missed = asked[(asked != "") & (asked != given)] if plan else asked
-    wanted = asked[asked != ""]
+    asked = np.full(len(given), "")
+    if plan:
+        asked = np.array([section.articulation or "" for section in plan.sections])[plan.places(bars.places)]
+    wanted, missed = asked[asked != ""].tolist(), asked[(asked != "") & (asked != given)].tolist()
     return {
         "articulation": "staccato" if staccato.mean() > 0.5 else "legato",
-        "articulation_asked": str(np.sort(each)[len(each) // 2])
-        if len(each := missed if len(missed) else wanted)
-        else None,
-        "right_articulation_pct": round(100 - 100 * len(missed) / len(wanted), 1) if len(wanted) else None,
+        "articulation_asked": mode(missed or wanted) if wanted else None,
+        "right_articulation_pct": round(100 - 100 * len(missed) / len(wanted), 1) if wanted else None,
     }
 
 

@@ -20,7 +20,7 @@ def pulses(trace: Trace, taken: NDArray[np.bool_]) -> list[Stretch]:
     """Among the steps that are not `taken`."""
     turns = trace.turns[: (len(trace.turns) - 1) // 2 * 2 + 1]
     tops, lows = turns[::2], turns[1::2]
-    windows = np.column_stack([tops[:-1], lows, lows, tops[1:]])
+    windows = np.column_stack([tops[:-1], lows, lows, tops[1:]]).astype(float)
     steps, came, _ = landings(trace.points, np.tile(DOWN, (len(lows), 1)), windows)
     gaps_s = np.diff(steps) / RATE_HZ
     sound = ~(taken | trace.unseen)[lows] & (came > 4 * trace.noise)
@@ -46,7 +46,7 @@ def pulses(trace: Trace, taken: NDArray[np.bool_]) -> list[Stretch]:
                     steps[rows],
                     none,
                     none,
-                    none + GUESSED,
+                    np.full(len(none), GUESSED),
                     none + came[rows].max(),
                     none == 0,
                     len(none) / 2,

@@ -10,7 +10,7 @@ from vision.conducting.folding import unfolded
 from vision.conducting.judging import stretches
 from vision.conducting.matching import Matcher
 from vision.conducting.pulse import bounces_in_one, pulses
-from vision.conducting.trace import SPARSE_S, Floats, Trace
+from vision.conducting.trace import RATE_HZ, SPARSE_S, Floats, Trace
 
 _BEYOND_CHANCE, _MOST_OF_IT = 9.0, 0.55
 """Some stretch of a take must have this much evidence, or else be this share of all its movement."""
@@ -36,9 +36,7 @@ def read(times_s: Floats, points: Floats, matcher: Matcher, least_height: float 
     """A whole take, from the samples that `seen` gives."""
     if (trace := Trace.of(times_s, points)) is None:
         return []
-    found = stretches_in(trace, matcher)
-    if trace.step_s > SPARSE_S:
-        found = _with_folded(found, times_s, points, matcher)
+    found = _sparse(times_s, points, matcher) if trace.step_s > SPARSE_S else stretches_in(trace, matcher)
     found = [each for each in found if np.median(each.heights) > least_height]
     found = [each for each in found if each.evidence > _WORTH_KEEPING or _share(each) > _MOST_OF_IT]
     return (
@@ -46,7 +44,7 @@ def read(times_s: Floats, points: Floats, matcher: Matcher, least_height: float 
     )
 
 
-def _with_folded(direct: list[Stretch], times_s: Floats, points: Floats, matcher: Matcher) -> list[Stretch]:
+def _sparse(times_s: Floats, points: Floats, matcher: Matcher) -> list[Stretch]:
     """What folding finds, and between that, what has enough samples to be read stroke by stroke."""
     found, read_s = [], []
     for even_s, drawn in unfolded(times_s, points):
@@ -55,16 +53,14 @@ def _with_folded(direct: list[Stretch], times_s: Floats, points: Floats, matcher
             folded = [_evened(each) for each in stretches(trace, chain, matcher)]
             found += folded
             if folded or matcher.stirs[chain.views].any():
-                read_s += [even_s[0] - 0.2, even_s[-1] + 0.2]
-    edges_s = np.sort(read_s)
-    for each in direct:
-        beats_s = each.times_s
-        if np.ptp(np.searchsorted(times_s, beats_s)) < _LEAST_SAMPLES_A_BEAT * (len(beats_s) - 1):
-            continue
-        places = np.searchsorted(edges_s, beats_s)
-        for place in np.unique(places[places % 2 == 0]):
-            if (places == place).sum() >= 2 * matcher.beats[each.views].max():
-                found.append(each.rows(places == place))
+                read_s += [even_s[0], even_s[-1] + 1 / RATE_HZ]
+    places = np.searchsorted(np.sort(read_s), times_s, side="right")
+    for rows in np.split(np.arange(len(places)), np.flatnonzero(np.diff(places)) + 1):
+        if places[rows[0]] % 2 == 0 and (trace := Trace.of(times_s[rows], points[rows])):
+            for each in stretches_in(trace, matcher):
+                samples = np.ptp(np.searchsorted(times_s, each.times_s))
+                if samples >= _LEAST_SAMPLES_A_BEAT * (len(each.steps) - 1):
+                    found.append(each)
     return sorted(found, key=lambda each: each.times_s[0])
 
 

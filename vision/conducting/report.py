@@ -31,7 +31,7 @@ def report(
 ) -> Report:
     hand, stretches = leading(samples, hands, matcher)
     times_s, points = samples.times_s, samples.palms[:, hand]
-    visible = ~np.isnan(points[:, :2]).any(axis=1)
+    visible = ~np.isnan(points[:, 0] + points[:, 1])
     step_s = np.median(np.diff(times_s)) if len(times_s) > 1 else 0.0
     summary: dict[str, Any] = {
         "metre": OTHER,
@@ -86,9 +86,7 @@ def _timing(timeline: Timeline, bars: Bars, plan: Plan | None) -> dict[str, Any]
         "start_s": timeline.times_s[bars.firsts].round(3).tolist(),
         "end_s": timeline.ends_s[bars.lasts].round(3).tolist(),
         "metre": bars.metres.tolist(),
-        "tempo_bpm": np.where(
-            np.isnan(bars.tempi_bpm), None, bars.tempi_bpm.round(2).astype(object)
-        ).tolist(),
+        "tempo_bpm": [round(each, 2) if each > 0 else None for each in bars.tempi_bpm.tolist()],
         "target_metre": [plan.sections[n].metre for n in plan.places(bars.places)]
         if plan
         else [None] * len(bars.places),

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import astuple
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,8 @@ def write_report(report: Report, folder: Path) -> None:
     with replacing(folder / "series.csv") as path:
         write_table(path, list(report.series), zip(*report.series.values(), strict=True))
     with replacing(folder / "spans.csv") as path:
-        write_table(path, [*COLUMNS, "confidence"], map(astuple, report.spans))
+        columns = [*COLUMNS, "confidence"]
+        write_table(path, columns, map(attrgetter(*columns), report.spans))
     for name, pixels in report.pictures.items():
         with replacing(folder / f"{name}.png") as path:
             write_png(path, pixels)

@@ -155,7 +155,7 @@ def distract(seed: int, kind: str, duration_s: float = 8.0, fps: float = 30) -> 
     times_s = np.arange(0, duration_s, 1 / fps)
     turn = 2 * np.pi * random.uniform(0.6, 2) * (times_s + 0.05 * _wander(random, times_s, 0.3)[:, 0])
     size_m, ready_m = random.uniform(0.08, 0.2), np.array([0.2, -0.2, 0.3])
-    visits = {
+    visits: dict[str, list] = {
         "still": [ready_m],
         "page_turn": [[0.25, -0.4, 0.45], [0.05, -0.25, 0.45], [-0.2, -0.4, 0.45], ready_m],
         "cue": [[0.2, 0.1, 0.25], [0.35, -0.05, 0.6], [0.35, -0.05, 0.6], ready_m],

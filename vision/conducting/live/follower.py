@@ -41,7 +41,7 @@ class Follower:
     def __init__(self, matcher: Matcher, plan: Plan | None, least_height: float) -> None:
         self._matcher, self._plan, self._least_height = matcher, plan, least_height
         self._counts = {each.name: each.beats for each in matcher.templates}
-        self._rows: deque[tuple[float, float, float, float]] = deque()
+        self._rows: deque[tuple[float, ...]] = deque()
         self._ictus, self._expected = Ictus(), Expectation()
         self._looked_s = self._moved_s = -math.inf
         self._stood = np.zeros(3)
