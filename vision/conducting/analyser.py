@@ -8,11 +8,11 @@ import numpy as np
 
 from vision.conducting.live.cues import Cues
 from vision.conducting.live.follower import MEMORY_S, Follower
-from vision.conducting.matching import Matcher
 from vision.conducting.plan import Plan
+from vision.conducting.recognition.matching import Matcher
+from vision.conducting.recognition.templates import Template, built_in
 from vision.conducting.report import report
 from vision.conducting.samples import SIDES, Recorder, Samples
-from vision.conducting.templates import Template, built_in
 from vision.frame import Frame, TableFrame
 from vision.results import Cue, Mark, Reading, Report, Value
 

@@ -47,7 +47,7 @@ from vision.io.series_table import SeriesSource
 from vision.results import Span
 
 if TYPE_CHECKING:
-    from vision.conducting.templates import Template
+    from vision.conducting.recognition.templates import Template
 
 __all__ = ["FAULTS", "METRES", "OTHER", "Ideal", "Plan", "Section"]
 
@@ -95,7 +95,7 @@ def examples_in(
 
 def train(examples: Sequence[Sequence["Template"]], model: Path, seed: int = 0) -> list[str]:
     """Write a model, and return a message about each pattern in it. Nothing is left to chance."""
-    from vision.conducting.templates import save
+    from vision.conducting.recognition.templates import save
 
     templates = [template for part in examples for template in part]
     save(templates, model)
@@ -115,6 +115,6 @@ def warm_up() -> None:
 def _taught(model: Path | Sequence[Path] | None) -> list["Template"]:
     if not model:
         return []
-    from vision.conducting.templates import load
+    from vision.conducting.recognition.templates import load
 
     return [each for path in ([model] if isinstance(model, Path) else model) for each in load(path)]

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.conducting import feedback
-from vision.conducting.beats import Stretch
-from vision.conducting.matching import Matcher
-from vision.conducting.measures import Bars, measure
+from vision.conducting.coaching import feedback
+from vision.conducting.coaching.measures import Bars, measure
 from vision.conducting.patterns import OTHER
 from vision.conducting.plan import Plan
-from vision.conducting.reading import read
+from vision.conducting.recognition.beats import Stretch
+from vision.conducting.recognition.matching import Matcher
+from vision.conducting.recognition.reading import read
+from vision.conducting.recognition.timeline import Timeline
+from vision.conducting.recognition.trace import Floats
 from vision.conducting.samples import SIDES, Samples
-from vision.conducting.timeline import Timeline
-from vision.conducting.trace import Floats
 from vision.results import Report, Span
 
 _LEAST_BARS = 2

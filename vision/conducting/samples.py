@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.conducting.trace import Floats, seen
+from vision.conducting.recognition.trace import Floats, seen
 from vision.errors import InputError
 from vision.frame import Frame, TableFrame
 

@@ -7,16 +7,16 @@ from dataclasses import replace
 import numpy as np
 from scipy.signal import find_peaks
 
-from vision.conducting.bars import candidates, cut
-from vision.conducting.beats import beats_of
-from vision.conducting.cycles import ACROSS, STEPS, Cycles
-from vision.conducting.folding import unfolded
-from vision.conducting.judging import evenness_of
-from vision.conducting.matching import Matcher
 from vision.conducting.patterns import OTHER
+from vision.conducting.recognition.bars import candidates, cut
+from vision.conducting.recognition.beats import beats_of
+from vision.conducting.recognition.cycles import ACROSS, STEPS, Cycles
+from vision.conducting.recognition.folding import unfolded
+from vision.conducting.recognition.judging import evenness_of
+from vision.conducting.recognition.matching import Matcher
+from vision.conducting.recognition.templates import LONGEST_NAME, MOST_BEATS, Template, average
+from vision.conducting.recognition.trace import SPARSE_S, Floats, Trace
 from vision.conducting.samples import Recorder, Samples
-from vision.conducting.templates import LONGEST_NAME, MOST_BEATS, Template, average
-from vision.conducting.trace import SPARSE_S, Floats, Trace
 from vision.errors import InputError
 from vision.frame import Frame
 from vision.results import Span

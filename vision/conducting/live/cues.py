@@ -2,14 +2,14 @@
 
 import math
 
-from vision.conducting import feedback
+from vision.conducting.coaching import feedback
+from vision.conducting.coaching.measures import Bars, measure
 from vision.conducting.faults import FAULTS
 from vision.conducting.live.follower import Known
-from vision.conducting.matching import Matcher
-from vision.conducting.measures import Bars, measure
 from vision.conducting.plan import Plan
+from vision.conducting.recognition.matching import Matcher
+from vision.conducting.recognition.timeline import Timeline
 from vision.conducting.samples import Samples
-from vision.conducting.timeline import Timeline
 from vision.results import Cue
 
 _BARS, _QUIET_S, _REPEAT_S = 3, 6.0, 20.0

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.conducting.beats import GUESSED, Stretch
 from vision.conducting.live.ictus import Expectation, Ictus
-from vision.conducting.matching import Matcher
 from vision.conducting.patterns import OTHER
 from vision.conducting.plan import Plan
-from vision.conducting.reading import stretches_in
-from vision.conducting.timeline import Timeline
-from vision.conducting.trace import RATE_HZ, Floats, Trace, seen
+from vision.conducting.recognition.beats import GUESSED, Stretch
+from vision.conducting.recognition.matching import Matcher
+from vision.conducting.recognition.reading import stretches_in
+from vision.conducting.recognition.timeline import Timeline
+from vision.conducting.recognition.trace import RATE_HZ, Floats, Trace, seen
 
 MEMORY_S = 24.0
 _CLEAR = 3.0

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.conducting.cycles import ACROSS, STEPS, UP, Cycles
 from vision.conducting.patterns import OTHER
-from vision.conducting.templates import Template
-from vision.conducting.trace import Floats, Indices
+from vision.conducting.recognition.cycles import ACROSS, STEPS, UP, Cycles
+from vision.conducting.recognition.templates import Template
+from vision.conducting.recognition.trace import Floats, Indices
 from vision.measure import dtw
 
 WORST = 0.75

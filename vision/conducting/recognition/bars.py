@@ -11,9 +11,9 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from vision.conducting.cycles import STEPS, Cycles
-from vision.conducting.matching import WORST, Matcher
-from vision.conducting.trace import RATE_HZ, Floats, Indices, Trace
+from vision.conducting.recognition.cycles import STEPS, Cycles
+from vision.conducting.recognition.matching import WORST, Matcher
+from vision.conducting.recognition.trace import RATE_HZ, Floats, Indices, Trace
 
 _SHORTEST_BEAT_S, _LONGEST_BAR_S = 0.215, 24.0
 _SPARE_TOPS, _MOST_UNSEEN = 3, 0.4

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.conducting.cycles import ACROSS, STEPS, Cycles
 from vision.conducting.patterns import DRAWINGS, LOOKALIKES, Drawing, Ideal
-from vision.conducting.trace import Floats, between
+from vision.conducting.recognition.cycles import ACROSS, STEPS, Cycles
+from vision.conducting.recognition.trace import Floats, between
 from vision.errors import InputError
 from vision.io.models import read_model, write_model
 

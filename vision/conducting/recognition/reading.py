@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.conducting.bars import cut
-from vision.conducting.beats import Stretch
-from vision.conducting.folding import unfolded
-from vision.conducting.judging import stretches
-from vision.conducting.matching import Matcher
-from vision.conducting.pulse import bounces_in_one, pulses
-from vision.conducting.trace import RATE_HZ, SPARSE_S, Floats, Trace
+from vision.conducting.recognition.bars import cut
+from vision.conducting.recognition.beats import Stretch
+from vision.conducting.recognition.folding import unfolded
+from vision.conducting.recognition.judging import stretches
+from vision.conducting.recognition.matching import Matcher
+from vision.conducting.recognition.pulse import bounces_in_one, pulses
+from vision.conducting.recognition.trace import RATE_HZ, SPARSE_S, Floats, Trace
 
 _BEYOND_CHANCE, _MOST_OF_IT = 9.0, 0.55
 """Some stretch of a take must have this much evidence, or else be this share of all its movement."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.conducting.bars import Chain
-from vision.conducting.cycles import STEPS
-from vision.conducting.landing import DOWN, landings
-from vision.conducting.matching import Matcher
-from vision.conducting.trace import Floats, Indices, Trace
+from vision.conducting.recognition.bars import Chain
+from vision.conducting.recognition.cycles import STEPS
+from vision.conducting.recognition.landing import DOWN, landings
+from vision.conducting.recognition.matching import Matcher
+from vision.conducting.recognition.trace import Floats, Indices, Trace
 
 _HEIGHT = 3.3
 """A pattern's height over its spread."""

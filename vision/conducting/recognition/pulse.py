@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.conducting.beats import GUESSED, Stretch
-from vision.conducting.landing import DOWN, landings
-from vision.conducting.trace import RATE_HZ, Floats, Trace
+from vision.conducting.recognition.beats import GUESSED, Stretch
+from vision.conducting.recognition.landing import DOWN, landings
+from vision.conducting.recognition.trace import RATE_HZ, Floats, Trace
 
 _LEAST_BEATS = 8
 _BEAT_S = (0.22, 2.0)

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.conducting.bars import Chain
-from vision.conducting.beats import GUESSED, Stretch, beats_of, extended
-from vision.conducting.cycles import Cycles
-from vision.conducting.matching import Matcher
-from vision.conducting.trace import RATE_HZ, Trace
+from vision.conducting.recognition.bars import Chain
+from vision.conducting.recognition.beats import GUESSED, Stretch, beats_of, extended
+from vision.conducting.recognition.cycles import Cycles
+from vision.conducting.recognition.matching import Matcher
+from vision.conducting.recognition.trace import RATE_HZ, Trace
 
 _CONVINCING = 1.7
 """The evidence that a stretch needs. A beat that is on time and in its place gives about 1."""

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import median_filter
 
-from vision.conducting.beats import Stretch
-from vision.conducting.matching import Matcher
 from vision.conducting.patterns import OTHER
-from vision.conducting.templates import MOST_BEATS
-from vision.conducting.trace import Floats, Indices
+from vision.conducting.recognition.beats import Stretch
+from vision.conducting.recognition.matching import Matcher
+from vision.conducting.recognition.templates import MOST_BEATS
+from vision.conducting.recognition.trace import Floats, Indices
 
 _HELD, _LONGEST_HOLD_S = 1.6, 6.0
 """A beat that lasts this many times as long as its neighbours is a fermata; a longer wait ends the bar."""

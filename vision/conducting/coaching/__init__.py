@@ -1,0 +1,1 @@
+"""From bars and beats to measures, feedback and the score."""
