@@ -4,7 +4,7 @@ import functools
 import secrets
 import shutil
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from sessions.kinds import KINDS
@@ -26,16 +26,16 @@ _GUIDED = "A guided minute has faults in it on purpose, so it gets no score."
 _warming = threading.Lock()
 
 
-def warm_up() -> None:
-    """Return once the kernels are compiled. Only the first caller does the work."""
-    with _warming:
-        _warm_up_once()
+def warm_up(kinds: Iterable[str] = KINDS) -> None:
+    """Return once these kinds' kernels are compiled. Only the first caller does the work."""
+    for kind in kinds:
+        with _warming:
+            _warm_up_packets()
+            ANALYSES[kind].warm_up()
 
 
 @functools.cache
-def _warm_up_once() -> None:
-    for kind in KINDS:
-        ANALYSES[kind].warm_up()
+def _warm_up_packets() -> None:
     # Packets and pictures have kernels of their own.
     shot = next(pianist.perform(0, [pianist.Passage(1, "correct", "correct")]))
     picture(decode(Encoder().encode(ANALYSES["posture"].trimmer()(shot.frame))))

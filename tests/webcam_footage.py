@@ -5,6 +5,7 @@ import zlib
 
 import pytest
 
+from tests.running_school import new_site
 from tests.running_site import fake_camera_flags
 from vision.frame import ColourFrame
 from vision.io.images import jpeg

@@ -12,6 +12,7 @@ from django.utils.crypto import salted_hmac
 from camit_site.demo import conductor
 from camit_site.demo.pianist import simulated_pianist
 from sessions.analysis import warm_up
+from sessions.kinds import DEFAULT_KIND
 from students.assignments import Assignment
 from students.models import Device, User
 from students.pairing import issue_token
@@ -106,7 +107,7 @@ def password() -> str:
 def run_pianist(address: str) -> None:
     """An agent like any other, for as long as its camera is not removed."""
     if device := teacher().devices.filter(name="Simulated pianist", simulated=True).first():
-        warm_up()
+        warm_up([DEFAULT_KIND])
         authority = settings.OWN_CERTIFICATE.read_text() if settings.OWN_CERTIFICATE else ""
         pairing = Pairing(f"{address}/", issue_token(device), authority)
         try:

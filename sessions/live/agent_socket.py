@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from sessions import lifecycle
 from sessions.analysis import warm_up
-from sessions.kinds import known_kind
+from sessions.kinds import DEFAULT_KIND, known_kind
 from sessions.live.capacity import FULL, Place
 from sessions.live.socket import (
     REVOKED,
@@ -110,7 +110,7 @@ class AgentSocket(Socket):
                 await self.dismiss({"reason": _NOT_UNDERSTOOD})
 
     async def _hello(self, simulated: bool, spooled: list[object]) -> None:
-        await in_thread(warm_up)
+        await in_thread(warm_up, [DEFAULT_KIND])
         group = agent_group(self.device.pk)
         news = {"type": "dismiss", "reason": _REPLACED, "by": self.channel_name}
         await self.channel_layer.group_send(group, news)
@@ -136,6 +136,7 @@ class AgentSocket(Socket):
         await self._tell_pages()
 
     def _new_preview(self, kind: str) -> Preview:
+        warm_up([kind])
         page = self._newest_page
         return Preview(kind, page and Student.objects.filter(pk=page.student_id).first())
 
