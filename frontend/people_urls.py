@@ -1,9 +1,10 @@
 from django.urls import path
 
-from frontend.views import account, consent, invitations, join, researcher, roster_import, student_data
+from frontend.views import account, consent, disk, invitations, join, researcher, roster_import, student_data
 
 urlpatterns = [
     path("account/", account.account, name="account"),
+    path("disk/", disk.disk, name="disk"),
     path("invitations/", invitations.invitations, name="invitations"),
     path("invitations/<uuid:invitation_id>/cancel", invitations.cancel, name="cancel-invitation"),
     path("join/<str:token>/", join.join, name="join"),

@@ -17,6 +17,7 @@ from sessions.behaviours.intake import read_upload
 from sessions.behaviours.surveying import run_survey
 from sessions.claim import Claim, Lost, worker_name
 from sessions.conducting import patterns
+from sessions.keeping.seals import seal
 from sessions.kinds import KINDS
 from sessions.models import Run, Take
 from sessions.recordings import open_recording, shown_rows
@@ -24,6 +25,7 @@ from sessions.replay.film import make_film
 from sessions.replay.sound import keep_uploaded_sound, sound_of
 from sessions.teaching import learning, looks, rescoring
 from storage import api as storage
+from students.models import Student
 from vision.capture.protocol import MAX_TAKE_S
 from vision.catalog import ANALYSES
 from vision.errors import CamitError, InputError
@@ -55,6 +57,11 @@ def execute(run_id: int) -> None:
     except Exception:
         log.exception("%s crashed", run)
         lifecycle.fail(run, "something went wrong inside CAMIT; the site's log has the details")
+    try:
+        with storage.visit():
+            seal(run.take or Student(pk=run.student_id))
+    except OSError as error:
+        log.warning("The files of %s were not sealed: %s", run, error)
 
 
 def store(take: Take, frames: Iterable[Frame]) -> None:

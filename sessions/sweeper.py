@@ -6,6 +6,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from sessions import lifecycle
+from sessions.keeping.retention import remove_old_footage
 from sessions.models import Run, Take
 
 RESEND_AFTER = timedelta(minutes=2)
@@ -22,6 +23,7 @@ def sweep() -> None:
         lifecycle.analyse_what_arrived(take)
     for take in Take.objects.filter(state=Take.State.UPLOADING, heard_at__lt=now - SILENT_UPLOAD_AFTER):
         lifecycle.delete(take)
+    remove_old_footage()
 
 
 def resend(older_than: timedelta = timedelta()) -> None:

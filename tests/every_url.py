@@ -32,7 +32,7 @@ _RULES = [
     (set(), "first-teacher"),
     (SIGNED_IN, "home account sign-out"),
     (TEACHERS | {"amara", "ben"}, "cameras"),
-    (TEACHERS | {"rosa"}, "uploads collections"),
+    (TEACHERS | {"rosa"}, "uploads collections disk"),
     (HER_TEACHER, "motion-capture capture-view upload-capture capture-chunk delete-capture together"),
     (HER_TEACHER, "study-progress cancel-study study-curves study-table"),
     (HER_TEACHER, "agreement agreement-medians agreement-cases"),

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from camit_site.commands.kinds import KINDS
+from camit_site.commands.progress import progress_line
 from vision.errors import CamitError
 
 if TYPE_CHECKING:
@@ -33,7 +34,6 @@ class Batch:
     def __init__(self, table: "TableReader", video: "Reader | None" = None) -> None:
         self._table, self._video = table, video
         self.exit_status = 0
-        self._progress_line = ""
         # Redirected output on Windows cannot hold every file name and label.
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
@@ -61,21 +61,15 @@ class Batch:
         from vision.io.sources import TruncatedError
 
         try:
-            for frame in source:
-                self._show_progress(f"{source.progress:4.0%} {path.name[:60]}")
-                yield trim(frame)
+            with progress_line(path.name) as progress:
+                for frame in source:
+                    progress(source.progress)
+                    yield trim(frame)
         except TruncatedError as error:
             self._fail(path, str(error))
             warnings.append(f"The recording is {error}.")
-        self._show_progress("")
         warnings.extend(source.warnings)
 
     def _fail(self, path: Path, cause: str) -> None:
-        self._show_progress("")
         print(" ".join(f"camit: {path}: {cause}".splitlines()), file=sys.stderr)
         self.exit_status = 1
-
-    def _show_progress(self, line: str) -> None:
-        if line != self._progress_line and sys.stderr.isatty():
-            print(f"{line:{len(self._progress_line)}}", end="\r", file=sys.stderr, flush=True)
-        self._progress_line = line

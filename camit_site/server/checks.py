@@ -42,6 +42,14 @@ def check() -> None:
         )
 
 
+def check_stored() -> None:
+    """For a command that only reads the site."""
+    try:
+        check()
+    except CamitError as error:
+        raise CamitError(f"no site is ready with its data in {settings.DATA_DIR}: {error}") from error
+
+
 def _check_services() -> None:
     if connection.vendor == "postgresql":
         import psycopg

@@ -2,6 +2,7 @@
 
 from django import template
 
+from sessions.keeping import space
 from students.models import User
 
 register = template.Library()
@@ -25,3 +26,9 @@ _LINKS: dict[str, dict[str, str]] = {
 def links(user: User) -> list[tuple[str, str]]:
     """The name of each URL, and the words on its link."""
     return list(_LINKS[user.role].items())
+
+
+@register.filter
+def must_hear_of_disk(user: object) -> bool:
+    """Whether it is nearly full, and this is somebody who can make room."""
+    return isinstance(user, User) and (user.is_teacher or user.is_researcher) and space.disk().is_low

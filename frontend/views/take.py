@@ -56,7 +56,8 @@ def cancel(request: Request, take_id: str) -> HttpResponse:
 def retry(request: Request, take_id: str) -> HttpResponse:
     take = get_object_or_404(Take.objects.editable_by(request.user), pk=take_id)
     run = take.runs.last()
-    if run and run.state in (Run.State.FAILED, Run.State.CANCELLED) and take.state != Take.State.RECORDING:
+    is_stopped = run and run.state in (Run.State.FAILED, Run.State.CANCELLED)
+    if run and is_stopped and take.has_footage and take.state != Take.State.RECORDING:
         lifecycle.start_run(take, run.job)
     return redirect(take)
 

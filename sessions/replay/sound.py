@@ -70,8 +70,12 @@ def append(take: Take, start_ms: int, offset: int, piece: bytes) -> int:
     return offset + len(piece)
 
 
+def sound_folder(take: Take) -> Path:
+    return take.folder / "sound-v1"
+
+
 def _path(take: Take, start_ms: int) -> Path:
-    return take.folder / "sound-v1" / f"{start_ms}.audio"
+    return sound_folder(take) / f"{start_ms}.audio"
 
 
 def _stretches(take: Take) -> list[Path]:

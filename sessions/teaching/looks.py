@@ -21,7 +21,8 @@ _PATTERN = "looks-*.npz"
 
 
 def analysed_takes(student: Student) -> TakeQuerySet:
-    return student.takes.filter(kind="posture", state=Take.State.DONE).exclude(camera="").defer("summary")
+    takes = student.takes.filter(kind="posture", state=Take.State.DONE, has_footage=True)
+    return takes.exclude(camera="").defer("summary")
 
 
 def has_looks(take: Take) -> bool:

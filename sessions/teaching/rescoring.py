@@ -12,6 +12,7 @@ from sessions import lifecycle
 from sessions.analysis import Analysis
 from sessions.categories import categories_for
 from sessions.claim import Claim
+from sessions.keeping.seals import seal
 from sessions.models import Run, Take, TakeQuerySet
 from sessions.teaching.looks import analysed_takes
 from students.models import Student
@@ -51,6 +52,7 @@ def rescore(claim: Claim) -> None:
         finally:
             if take.results_name != analysis.folder.name:
                 analysis.discard()
+        seal(take)
     if unreadable:
         raise CamitError(f"the recordings of {unreadable} of {len(takes)} takes could not be read")
     with claim.completing():

@@ -1,0 +1,65 @@
+"""Removing the footage of old takes, for teachers who have chosen that. Scores and measurements stay."""
+
+import shutil
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from sessions.behaviours.models import Footage, Mark
+from sessions.keeping.inventory import CACHES
+from sessions.keeping.models import Retention
+from sessions.keeping.seals import seal
+from sessions.kinds import KINDS
+from sessions.models import Run, Take, TakeQuerySet
+from sessions.readings import chunk_path
+from sessions.replay.sound import sound_folder
+from storage import api as storage
+from students.models import Student
+from students.turns import turn
+
+SECOND_THOUGHTS = timedelta(days=1)
+"""A choice takes effect only after this, so that a slip can be undone."""
+
+_AT_A_TIME = 50
+
+
+def due(at: datetime) -> TakeQuerySet:
+    """Takes that are older than every one of their student's teachers wants, and that nothing points at."""
+    teachers = Student.teachers.through.objects.filter(student=OuterRef("student"))
+    lets_go = Q(pk=None)
+    for days in Retention.Days.values:
+        chosen = {"user__retention__days__lte": days, "user__retention__chosen_at__lte": at - SECOND_THOUGHTS}
+        agreed = Exists(teachers) & ~Exists(teachers.exclude(pk__in=teachers.model.objects.filter(**chosen)))
+        lets_go |= Q(agreed, started_at__lt=at - timedelta(days=days))
+    takes = Take.objects.filter(lets_go, kind__in=KINDS, state=Take.State.DONE, has_footage=True)
+    takes = takes.filter(awaits_frames=False, labels=None, patterns=None, comments=None, example=None)
+    for pointers in (Mark.objects, Footage.objects, Run.objects.active()):
+        takes = takes.exclude(Exists(pointers.filter(take=OuterRef("pk"))))
+    return takes
+
+
+def remove_old_footage() -> None:
+    if Retention.objects.exists():
+        for take in due(timezone.now())[:_AT_A_TIME]:
+            with storage.visit():
+                _remove_footage(take)
+                seal(take)
+
+
+def _remove_footage(take: Take) -> None:
+    with turn(take.student_id):
+        # Somebody may have labelled it just now.
+        if now := due(timezone.now()).filter(pk=take.pk).first():
+            now.set(has_footage=False, replay_name="")
+            transaction.on_commit(lambda: _remove_files(now))
+
+
+def _remove_files(take: Take) -> None:
+    results = take.folder / take.results_name
+    caches = [path for pattern in CACHES for path in take.folder.glob(pattern)]
+    for path in (take.recording_path, *results.glob("*.mp4"), *caches):
+        path.unlink(missing_ok=True)
+    for folder in (sound_folder(take), chunk_path(results, 0).parent):
+        shutil.rmtree(folder, ignore_errors=True)

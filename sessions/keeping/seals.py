@@ -1,0 +1,60 @@
+"""Noting a folder's size and its files' digests, when the work on it is over."""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+
+from sessions.keeping.inventory import Owner, files_under, kept_by
+from sessions.keeping.models import Seal
+from sessions.models import Take
+from students.turns import turn
+
+_PIECE_BYTES = 2**20
+
+
+def seal(owner: Owner) -> None:
+    """A file is read once. Its digest then stands, so later work cannot make damage look sound."""
+    if not (now := at_rest(owner)):
+        return
+    known, digests = digests_of(now), {}
+    # If a file goes meanwhile, new work has begun, and that will seal the folder.
+    with suppress(FileNotFoundError):
+        for kept in kept_by(now):
+            digests[kept.key] = known.get(kept.key) or {
+                name_in(now, path): [size := path.stat().st_size, digest(path, size)] for path in kept.files()
+            }
+        size_bytes = sum(path.stat().st_size for path in files_under(now.folder))
+        with turn(_whose(now)["student_id"]):
+            if at_rest(now):
+                Seal.objects.update_or_create({"size_bytes": size_bytes, "digests": digests}, **_whose(now))
+
+
+def at_rest(owner: Owner) -> Owner | None:
+    """Its row as it is now, unless it is gone or something may be writing to its folder."""
+    now = type(owner)._default_manager.filter(pk=owner.pk).first()
+    if isinstance(now, Take) and now.state in (Take.State.RECORDING, Take.State.UPLOADING):
+        return None
+    return now if now and not now.runs.active().exists() else None
+
+
+def digests_of(owner: Owner) -> dict[str, dict[str, list]]:
+    return Seal.objects.filter(**_whose(owner)).values_list("digests", flat=True).first() or {}
+
+
+def name_in(owner: Owner, path: Path) -> str:
+    return path.relative_to(owner.folder).as_posix()
+
+
+def digest(path: Path, size_bytes: int) -> str:
+    """Of the file's first `size_bytes`."""
+    found = hashlib.sha256()
+    with path.open("rb") as file:
+        while piece := file.read(min(_PIECE_BYTES, size_bytes - file.tell())):
+            found.update(piece)
+    return found.hexdigest()
+
+
+def _whose(owner: Owner) -> dict[str, object]:
+    if isinstance(owner, Take):
+        return {"student_id": owner.student_id, "take": owner}
+    return {"student_id": owner.pk, "take": None}

@@ -1,0 +1,38 @@
+"""How much of the disk each student takes up, and how much is left."""
+
+import shutil
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
+
+from sessions.keeping.models import Seal
+from students.models import Student, User
+
+_LOW_BYTES, _LOW_SHARE, _PLENTY_BYTES = 5 * 10**9, 0.05, 100 * 10**9
+
+
+@dataclass(frozen=True)
+class Disk:
+    free_bytes: int
+    total_bytes: int
+
+    @property
+    def is_low(self) -> bool:
+        """5 GB is some two hours of depth takes."""
+        return self.free_bytes < max(_LOW_BYTES, min(_LOW_SHARE * self.total_bytes, _PLENTY_BYTES))
+
+
+def disk() -> Disk:
+    """With media in a bucket, this is the disk of the web process's cache."""
+    usage = shutil.disk_usage(settings.MEDIA_DIR)
+    return Disk(usage.free, usage.total)
+
+
+def use_by_student(user: User) -> QuerySet:
+    """Those whom the user teaches, and their own uploads, largest first, each with `size_bytes`."""
+    sums = Seal.objects.filter(student=OuterRef("pk")).values("student").annotate(sum=Sum("size_bytes"))
+    theirs = Q(pk__in=Student.objects.editable_by(user)) | Q(account=user, holds_uploads=True)
+    sized = Student.objects.filter(theirs).annotate(size_bytes=Coalesce(Subquery(sums.values("sum")), 0))
+    return sized.order_by("-size_bytes", "name")

@@ -1,0 +1,75 @@
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+from django.utils import timezone
+
+from sessions.keeping import space
+from sessions.keeping.checking import check
+from sessions.keeping.inventory import files_under
+from sessions.keeping.models import Retention
+from sessions.keeping.retention import due
+from sessions.sweeper import sweep
+from storage import api as storage
+
+
+def days_ago(days):
+    return timezone.now() - timedelta(days=days)
+
+
+@pytest.fixture
+def old_take(done_take):
+    done_take.set(started_at=days_ago(40))
+    return done_take
+
+
+def test_old_footage_goes_a_day_after_the_teacher_says_so_and_its_score_stays(cast, old_take):
+    def swept():
+        sweep()
+        storage.look_again()
+        old_take.refresh_from_db()
+        return old_take.recording_path.exists()
+
+    summary, [before, _] = old_take.summary, space.use_by_student(cast.clara)
+    assert before.size_bytes == sum(path.stat().st_size for path in files_under(old_take.folder))
+    assert swept()
+    assert "1 take will lose" in cast.clara.client.post("/disk/", {"days": 31}, follow=True).text
+    assert swept()
+    Retention.objects.update(chosen_at=days_ago(1))
+    assert not swept()
+    assert {path.name for path in files_under(old_take.folder)} == {"summary.json", "series.csv", "spans.csv"}
+    assert old_take.summary == summary
+    assert space.use_by_student(cast.clara)[0].size_bytes < before.size_bytes / 10
+    assert "no video any more" in cast.amara.client.get(old_take.get_absolute_url()).text
+    assert (old_take, []) in list(check())
+    cast.clara.client.post("/disk/", {"days": ""})
+    assert not Retention.objects.exists()
+
+
+def test_labelled_footage_is_spared_and_so_is_what_another_teacher_wants(cast, old_take):
+    def is_due():
+        return old_take in due(timezone.now())
+
+    Retention.objects.create(teacher=cast.clara, days=31, chosen_at=days_ago(2))
+    assert is_due()
+    label = old_take.labels.create(label="correct", side="left", start_s=0, end_s=1, source="replay")
+    assert not is_due()
+    label.delete()
+    old_take.student.teachers.add(cast.franz)
+    assert not is_due()
+    Retention.objects.create(teacher=cast.franz, days=92, chosen_at=days_ago(2))
+    assert not is_due()
+    old_take.set(started_at=days_ago(93))
+    assert is_due()
+    old_take.student.teachers.clear()
+    assert not is_due()
+
+
+def test_teachers_see_only_their_own_students_use_and_hear_of_a_full_disk(cast, monkeypatch):
+    assert "Amara" in cast.clara.client.get("/disk/").text
+    assert "Amara" not in cast.franz.client.get("/disk/").text
+    for free_gb, warned in ((500, False), (4, True)):
+        usage = SimpleNamespace(free=free_gb * 10**9, total=10**12)
+        monkeypatch.setattr("shutil.disk_usage", lambda _, usage=usage: usage)
+        assert ("nearly full" in cast.clara.client.get("/").text) == warned
+        assert "nearly full" not in cast.amara.client.get("/", follow=True).text
