@@ -25,6 +25,7 @@ class Fault:
 
 FAULTS = {
     "cut": Fault("Cut", "red"),
+    "dissolve": Fault("Dissolve or fade", "red"),
     "pan": Fault("Pan", "blue"),
     "zoom": Fault("Zoom", "purple"),
     "light": Fault("Change of light", "olive"),
