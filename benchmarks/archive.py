@@ -6,6 +6,7 @@ The video is a simulated duo of 20 s, played over and over. Its results are then
 """
 
 import argparse
+import json
 import os
 import resource
 import shutil
@@ -19,8 +20,6 @@ import av
 import django
 import numpy as np
 
-from vision.io.outputs import read_spans
-from vision.io.tables import write_table
 from vision.simulate.performance import Performance
 
 _SHOW = Performance(duration_s=20, hidden_s=((8, 9),))
@@ -41,7 +40,7 @@ def repeat(clip: Path, path: Path, times: int) -> None:
 
 def lengthen(video: Any) -> float:
     """Repeat what is stored of a measured video until it lasts two hours, and give that length."""
-    from sessions.archive.stored import Series
+    from sessions.archive.stored import SPANS_NAME, Series
 
     length_s = video.take.duration_s
     starts_s = np.arange(0, 7200 - length_s / 2, length_s)
@@ -60,13 +59,8 @@ def lengthen(video: Any) -> float:
         once = path.read_bytes()
         with path.open("ab") as file:
             file.writelines([once] * (len(starts_s) - 1))
-    spans = read_spans(video.results_folder / "spans.csv")
-    moved = [
-        (at_s + span.start_s, at_s + span.end_s, span.track, span.label)
-        for at_s in starts_s
-        for span in spans
-    ]
-    write_table(video.results_folder / "spans.csv", ["start_s", "end_s", "track", "label"], moved)
+    spans = json.loads((path := video.results_folder / SPANS_NAME).read_bytes())
+    path.write_text(json.dumps([[at_s + a, at_s + b, *rest] for at_s in starts_s for a, b, *rest in spans]))
     end_s = float(starts_s[-1] + length_s)
     video.take.set(
         duration_s=end_s, summary=video.take.summary | {"motiongrams": {"start_s": 0, "end_s": end_s}}

@@ -14,14 +14,13 @@ from students.models import User
 from vision.movement.api import Box, Region
 from vision.simulate.performance import Performance
 
-# With something of everything for the timeline: a pan, a lost head, and a cut away and back.
+# With something for the timeline: a pan, and a cut away and back, during which the tracks are lost.
 _SHOW = Performance(
     seed=3,
     performers=3,
     duration_s=48,
     size=(640, 400),
     pans=((10, 12, -30, 0),),
-    hidden_s=((19, 20.5),),
     cuts_s=(42, 44),
 )
 _PLAYERS = ("Leader", "Second", "Third")

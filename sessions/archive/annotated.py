@@ -9,13 +9,12 @@ from numpy.typing import NDArray
 
 from sessions.archive import exports
 from sessions.archive.intake import frames_of
-from sessions.archive.measuring import boxes_of, series_of
+from sessions.archive.measuring import boxes_of, series_of, spans_of
 from sessions.archive.stored import SAME_S
 from sessions.archive.timeline import FAULTS, in_words
 from sessions.claim import Claim
 from vision.io.annotate import Notes, annotate, annotated_size, name_tag
 from vision.io.footage import read_video
-from vision.io.outputs import read_spans
 from vision.io.playable import COPY_SIDE_PX, with_even_sides
 from vision.io.sound import read_sound
 from vision.io.source import TruncatedError
@@ -40,9 +39,7 @@ def _write(claim: Claim, path: Path) -> None:
 def _pictures(claim: Claim) -> Iterator[tuple[float, NDArray]]:
     take, video, summary = claim.take, claim.take.video, claim.take.summary
     frames, series, boxes = frames_of(video), series_of(video), boxes_of(video)
-    faults = [
-        span for span in read_spans(video.results_folder / "spans.csv") if FAULTS[span.label].interrupts
-    ]
+    faults = [span for span in spans_of(video) if FAULTS[span.label].interrupts]
     starts_s = np.array([span.start_s for span in faults])
     ends_s = np.array([span.end_s + _CUT_SHOWN_S * (span.label == "cut") for span in faults])
     # Two boxes of one colour would be a tangle, and a lost track must leave none.

@@ -9,13 +9,12 @@ from pathlib import Path, PurePath
 from django.db import transaction
 
 from sessions.archive import exports
-from sessions.archive.measuring import series_of
+from sessions.archive.measuring import series_of, spans_of
 from sessions.archive.models import Tier, Video
 from sessions.claim import Claim
 from students.turns import take_turn
 from vision.errors import InputError
 from vision.io.elan import MAX_ANNOTATIONS, parse_eaf, write_eaf
-from vision.io.outputs import read_spans
 from vision.results import Span
 
 MAX_TIERS = 100
@@ -59,7 +58,7 @@ def _write(claim: Claim, path: Path) -> None:
     video = claim.take.video
     stored, units = series_of(video), claim.take.summary["units"]
     series = {"time_s": stored.times_s, **stored.columns}
-    spans = read_spans(video.results_folder / "spans.csv")
+    spans = spans_of(video)
     # An earlier export may have come back with additions. Its copies of our own tiers would be doubled.
     own = {span.track for span in spans}
     for tier in video.tiers.exclude(name__in=own):

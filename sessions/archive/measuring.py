@@ -4,7 +4,7 @@ import json
 import secrets
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, astuple, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +15,17 @@ from sessions import lifecycle
 from sessions.archive import exports, plan
 from sessions.archive.models import Video
 from sessions.archive.motiongrams import ProfileWriter, profiles_path
-from sessions.archive.stored import Boxes, Series
+from sessions.archive.stored import SPANS_NAME, Boxes, Series
 from sessions.archive.table import write_described_table
 from sessions.claim import Claim
 from sessions.models import Run, Take
-from vision.io.outputs import read_spans, write_report
+from vision.io.outputs import write_report
 from vision.io.source import TruncatedError
 from vision.movement import api as movement
 from vision.movement.api import Region
 from vision.movement.options import Options
 from vision.movement.regions import WHOLE_PICTURE
-from vision.results import Report
+from vision.results import Report, Span
 
 _MEASURING_SHARE = 0.95
 
@@ -41,6 +41,7 @@ def measure(claim: Claim) -> None:
         write_report(report, folder)
         columns: dict[str, Any] = dict(report.series)
         Series.write(folder, "series", columns.pop("time_s"), columns)
+        (folder / SPANS_NAME).write_text(json.dumps([astuple(span) for span in report.spans]))
         write_described_table(take, report, folder)
         # As it was written, with null for unknown: a database takes no NaN.
         summary = json.loads((folder / "summary.json").read_bytes())
@@ -57,6 +58,11 @@ def measure(claim: Claim) -> None:
 
 def series_of(video: Video) -> Series:
     return Series(video.results_folder, "series")
+
+
+def spans_of(video: Video) -> list[Span]:
+    """Not from `spans.csv`, whose reader takes it for labels and changes the case of regions' names."""
+    return [Span(*each) for each in json.loads((video.results_folder / SPANS_NAME).read_bytes())]
 
 
 def boxes_of(video: Video) -> Boxes:
@@ -128,5 +134,5 @@ def _continue(claim: Claim, folder: Path) -> Report | None:
     for kept in [*video.results_folder.glob("motiongram_*.png"), profiles_path(video.results_folder)]:
         shutil.copyfile(kept, folder / kept.name)
     columns: dict[str, Any] = {"time_s": stored.times_s, **stored.columns}
-    whole = Report(take.summary, columns, read_spans(video.results_folder / "spans.csv"), take.warnings)
+    whole = Report(take.summary, columns, spans_of(video), take.warnings)
     return continued(whole, rest, regions, from_s)

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from vision.results import Mark
 
 VERSION = 1
+SPANS_NAME = f"spans-v{VERSION}.json"
 SAME_S = 5e-5
 """Less than any two frames are apart, and more than a copy's times are rounded by."""
 _LABELS = ("region", "track")

@@ -6,10 +6,9 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from sessions.archive.measuring import series_of
+from sessions.archive.measuring import series_of, spans_of
 from sessions.archive.models import Video
 from sessions.archive.stored import Series
-from vision.io.outputs import read_spans
 from vision.results import Span
 
 Annotation = tuple[float, float, str]
@@ -111,9 +110,7 @@ def _thinned(series: Series, columns: dict[str, str], start_s: float, end_s: flo
 
 def fault_lines(video: Video) -> list[Line]:
     """The camera's faults, the file's, and then each region's. A line with nothing on it is left out."""
-    spans = sorted(
-        read_spans(video.results_folder / "spans.csv"), key=lambda span: (_line(span), span.start_s)
-    )
+    spans = sorted(spans_of(video), key=lambda span: (_line(span), span.start_s))
     return [
         Line(name, is_regions, [(span.start_s, span.end_s, span.label) for span in line])
         for (is_regions, name), line in groupby(spans, _line)

@@ -14,7 +14,7 @@ from PIL import Image
 from sessions import sweeper
 from sessions.archive import measuring, runs, timeline
 from sessions.archive.models import Collection, Video, holder_of
-from sessions.archive.stored import Series
+from sessions.archive.stored import SPANS_NAME, Series
 from sessions.claim import Claim
 from sessions.jobs import execute
 from sessions.models import Run, Take
@@ -25,7 +25,6 @@ from tests.shelf import SQUARE, shelve, worked_off
 from vision.errors import CamitError
 from vision.io.elan import parse_eaf, write_eaf
 from vision.io.footage import read_video
-from vision.io.outputs import read_spans
 from vision.io.series_table import parse_series
 from vision.io.sound import write_sound
 from vision.io.video import write_pictures
@@ -240,19 +239,20 @@ def test_going_on_from_a_correction_keeps_the_past_and_gives_what_measuring_afre
     def results():
         video = worked_off(Video.objects.get())
         series = {name: np.array(values) for name, values in measuring.series_of(video).columns.items()}
-        spans = read_spans(video.results_folder / "spans.csv")
+        spans = measuring.spans_of(video)
         return series, np.array(measuring.boxes_of(video).sides), spans, video.take
 
     replace(SHOW, hidden_s=((3, 6),)).write(path := tmp_path / "duo.mp4", sound=False)
-    regions = [Region(name, {0: SHOW.box(name)}).as_json() for name in ("head_1", "body_2")]
+    regions = [Region(name, {0: SHOW.box(name.lower())}).as_json() for name in ("Head_1", "body_2")]
     video = shelve(collection, path)
     post_plan(rosa, video, regions, then="measure")
     before, _, _, take = results()
-    assert "head_1 was lost" in " ".join(take.warnings)
+    assert "Head_1 was lost" in " ".join(take.warnings)
+    assert "Head_1" in [line["name"] for line in json.loads(get(rosa, video, "stretch"))["faults"]]
 
     box = dict(zip("xywh", SHOW.box("head_2", 4), strict=True))
     assert (
-        rosa.post(f"{video.get_absolute_url()}correct", {"name": "head_1", "time_s": 4.01, **box}).json()
+        rosa.post(f"{video.get_absolute_url()}correct", {"name": "Head_1", "time_s": 4.01, **box}).json()
         == {}
     )
     read_from_s, frames = [], movement.frames
@@ -260,7 +260,7 @@ def test_going_on_from_a_correction_keeps_the_past_and_gives_what_measuring_afre
     after, boxes, spans, take = results()
     assert read_from_s == [pytest.approx(2)]
     assert all(np.array_equal(after[name][:50], before[name][:50], equal_nan=True) for name in before)
-    assert after["head_1_track_x"][50:] == pytest.approx(
+    assert after["Head_1_track_x"][50:] == pytest.approx(
         SHOW.path_px("head_2", SHOW.times_s[50:])[:, 0], abs=2
     )
 
@@ -299,7 +299,7 @@ def test_two_hours_are_thinned_without_losing_a_peak_or_filling_a_gap(rosa, meas
     qom[77_777], qom[100_000:110_000] = 0.9, np.nan
     measured.take.set(duration_s=7200, results_name="results-long")
     measured.results_folder.mkdir()
-    (measured.results_folder / "spans.csv").write_text("start_s,end_s,track,label\n")
+    (measured.results_folder / SPANS_NAME).write_text("[]")
     Series.write(measured.results_folder, "series", times_s, {"square_qom": qom})
     answer = get(rosa, measured, "stretch")
     least, most = json.loads(answer)["regions"][0]["lines"][""]
