@@ -2,7 +2,6 @@
 
 import secrets
 import shutil
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -76,5 +75,5 @@ def frames_of(video: Video) -> Series:
 def picture_at(playable: Path, frame_time_s: float) -> NDArray[np.uint8]:
     """RGB, perhaps smaller than the video."""
     earliest_s = max(frame_time_s - SAME_S, 0)
-    with closing(iter(read_video(playable, earliest_s))) as pictures:
-        return next(each for each in pictures if each.time_s >= earliest_s).rgb(COPY_SIDE_PX)
+    pictures = read_video(playable, earliest_s)
+    return next(each for each in pictures if each.time_s >= earliest_s).rgb(COPY_SIDE_PX)

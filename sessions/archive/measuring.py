@@ -83,7 +83,8 @@ def _analyse(claim: Claim, regions: Sequence[Region], options: Options, folder: 
     take = claim.take
     # The whole picture cannot be followed, as it goes nowhere.
     methods = [method for method in options.methods if regions or method != "track"]
-    analyser = movement.analyser(regions, **asdict(options) | {"methods": methods}, video=take.upload_path)
+    settings: dict[str, Any] = asdict(options) | {"methods": methods}
+    analyser = movement.analyser(regions, **settings, video=take.upload_path)
     length_s = min(options.end_s or take.duration_s, take.duration_s) - options.start_s
     numbers = {region.name: number for number, region in enumerate(regions)} or {WHOLE_PICTURE: 0}
     # Where a video is damaged, decoding in threads loses frames that the player has.

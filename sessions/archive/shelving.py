@@ -1,6 +1,5 @@
 """Putting videos into a collection, and taking them out for good."""
 
-from contextlib import closing
 from pathlib import PurePath
 
 from django.db import transaction
@@ -39,8 +38,7 @@ def begin(collection: Collection, user: User, name: str, size: int, fingerprint:
 def refuse_without_picture(take: Take) -> None:
     """For a file that has just arrived whole, while whoever sent it is still looking. It is not kept."""
     try:
-        with closing(iter(read_video(take.upload_path))) as pictures:
-            next(pictures)
+        next(iter(read_video(take.upload_path)))
     except InputError as error:
         lifecycle.delete(take)
         raise CamitError(f"“{take.upload_name}” was not added: {error}.") from error
