@@ -1,4 +1,4 @@
-"""The Musical Gestures Toolbox's CPU time on one video. `movement_speed.py` runs this with the toolbox's Python.
+"""The Musical Gestures Toolbox's CPU time on one video. `movement_speed.py` runs this with its Python.
 
 PYTHON movement_peer.py VIDEO motion|flow
 """

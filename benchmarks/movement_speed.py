@@ -98,9 +98,8 @@ def main():
         for methods in (["difference"], api.METHODS):
             jobs = {n: lambda n=n, methods=methods: analyse(clip, HEADS, methods, n) for n in (1, 2)}
             walls = seconds(jobs, time.perf_counter)
-            print(
-                f"{', '.join(methods)}: two threads are {np.median(walls[1] / walls[2]):.2f}x as quick by the clock"
-            )
+            gain = np.median(walls[1] / walls[2])
+            print(f"{', '.join(methods)}: two threads are {gain:.2f}x as quick by the clock")
 
 
 if __name__ == "__main__":

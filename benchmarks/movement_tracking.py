@@ -2,8 +2,8 @@
 
 python -m benchmarks.movement_tracking DATA [--seed N] [--csrt] [VIDEO…]
 
-The marked clips are tracked whole, from their files; then in harder trials made from them. In each VIDEO and in
-the ensemble clip, the face detector stands in for marks.
+The marked clips are tracked whole, from their files; then in harder trials made from them. In each VIDEO
+and in the ensemble clip, the face detector stands in for marks.
 """
 
 import argparse
@@ -56,7 +56,7 @@ def whole(video, clip, peers):
         near, r_x, r_y = trials.score(clip, centres)
         lost = np.isnan(centres[:, 0]).sum()
         print(
-            f"{clip.name:9} {name:6} {near:4.0%} near, r {r_x:.3f} {r_y:.3f}, {lost:3} lost, {rate:4.0f} frames/s"
+            f"{clip.name:9} {name:6} {near:.1%} near, r {r_x:.3f} {r_y:.3f}, {lost} lost, {rate:.0f} frames/s"
         )
 
 
@@ -81,10 +81,8 @@ def harder(clips, peers, seed):
         for name, each in scores.items():
             near, r_x, r_y, said = np.transpose(each)
             hidden = "" if np.isnan(said[0]) else f", said lost on {said.mean():.0%} of hidden frames"
-            median_r = np.median([r_x, r_y])
-            print(
-                f"{kind:14} {name:6} {near.mean():4.0%} near (median {np.median(near):.0%}), r {median_r:.3f}{hidden}"
-            )
+            shares = f"{near.mean():4.0%} near (median {np.median(near):.0%})"
+            print(f"{kind:14} {name:6} {shares}, r {np.median([r_x, r_y]):.3f}{hidden}")
 
 
 def detected(video, peers):

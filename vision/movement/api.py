@@ -14,25 +14,25 @@ Series, a row for every frame in the time range:
     NAME_qom                        `difference`: the share of the region's pixels that changed, 0-1
     NAME_flow_x, NAME_flow_y        `flow`: how far the moving content has gone since the first frame
     NAME_track_x, NAME_track_y      `track`: the centre of the box in the picture
-    NAME_steady_x, NAME_steady_y    `track`: the same without the camera's movement. Compare and correlate these
+    NAME_steady_x, NAME_steady_y    `track`: the same less the camera's movement, for comparing
     camera_x, camera_y, camera_zoom a point p of the shot's first frame is now at zoom * p + (x, y)
 
-All but `NAME_track_*` and `camera_*` are unknown at cuts and on repeated frames, so expect gaps of one frame.
+All but `NAME_track_*` and `camera_*` are unknown at cuts and on repeated frames: expect gaps of one frame.
 
-Spans: track `camera` has `cut` (of no length), `pan`, `zoom` and `light`; track `video` has `repeated_frames`,
-`interlaced`, `variable_rate`, `rotated` and `non_square_pixels`; track `NAME_track` has `lost`; track `NAME`
-has `out_of_picture`.
+Spans: track `camera` has `cut` (of no length), `dissolve`, `pan`, `zoom` and `light`; track `video` has
+`repeated_frames`, `interlaced`, `variable_rate`, `rotated` and `non_square_pixels`; track `NAME_track` has
+`lost`; track `NAME` has `out_of_picture`.
 
-Summary: `width`, `height`, `frames`, `start_s`, `end_s`, `rate_hz`; `faults` (seconds by label, and the number
-of `cuts`); `regions` (each one's `as_json()`, with `mean_qom` and `tracked_share` where measured); `units`, by
-series; `options` (`methods`, `alpha`, `threshold`, `start_s`, `end_s`); `motiongrams` (`start_s`, `end_s`).
+Summary: `width`, `height`, `frames`, `start_s`, `end_s`, `rate_hz`; `faults` (seconds by label, and the
+number of `cuts`); `regions` (each one's `as_json()`, with `mean_qom` and `tracked_share` where measured);
+`units`, by series; `options` (`methods`, `alpha`, `threshold`, `start_s`, `end_s`); `motiongrams`.
 
-`Report.pictures` has `motiongram_x` and `motiongram_y`, which `write_report` writes as PNG files: grey, lighter
-for more movement, at most 2048 wide. In both, time runs evenly to the right from the summary's
+`Report.pictures` has `motiongram_x` and `motiongram_y`, which `write_report` writes as PNG files: grey,
+lighter for more movement, at most 2048 wide. In both, time runs evenly to the right from the summary's
 `motiongrams.start_s` to `end_s`. Down `motiongram_x` runs the picture from left to right, and down
 `motiongram_y` the picture from top to bottom.
 
-A Reading's values are that frame's row, less what only hindsight shows. Its Marks are boxes, four corners each,
+A Reading's values are that frame's row, less what only hindsight shows. Its Marks are boxes of four corners,
 with the region's name as `track`: label `region` where difference and flow look, and `track` for the tracked
 box, which is left out while it is lost.
 """

@@ -4,23 +4,23 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from vision.movement.blocks import BLOCK_PX, PLAIN, STILL, Blocks, compare_blocks
+from vision.movement.consensus import consensus
 from vision.movement.picture import Picture
 from vision.movement.regions import Box
 
 _ANCHOR_LIFE_S = 0.6
 _CHECK_EVERY = 4
 _STILL_SHARE = 0.3
-_MOST_POINTS = 48
+_MOST_POINTS = 36
 _LEAST_POINTS = 8
-_AGREE_PX = 0.35
 _AT_REST_PX = 0.06
 _FLOW = {
-    "winSize": (11, 11),
+    "winSize": (9, 9),
+    "flags": cv2.OPTFLOW_USE_INITIAL_FLOW,
     "maxLevel": 3,
-    "criteria": (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.01),
+    "criteria": (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.02),
 }
 
 
@@ -94,61 +94,32 @@ class CameraWatch:
 
     def _fit(self, blocks: Blocks, picture: Picture) -> View | None:
         """The movement since the anchor, if the picture has one."""
-        places = np.argwhere(blocks.states != PLAIN)[:, ::-1]
-        if not _all_over(places, blocks):
+        rows, columns = np.nonzero(blocks.states != PLAIN)
+        if len(rows) < max(_LEAST_POINTS, 0.15 * blocks.states.size):
             return None
-        places = places[np.linspace(0, len(places) - 1, min(len(places), _MOST_POINTS)).astype(int)]
-        pixel = np.array([picture.thumbnail_pixel.real, picture.thumbnail_pixel.imag])
-        old = (places * BLOCK_PX + (BLOCK_PX + 1) / 2).astype(np.float32)
-        guess = self._step.after(self.view).since(self._anchor_view)
-        new = ((old + 0.5) * guess.zoom + [guess.shift.real, guess.shift.imag] / pixel - 0.5).astype(
-            np.float32
-        )
-        anchor = self._anchor.thumbnail
-        lit = cv2.convertScaleAbs(anchor, alpha=cv2.mean(picture.thumbnail)[0] / max(cv2.mean(anchor)[0], 1))
-        new, found, _ = cv2.calcOpticalFlowPyrLK(  # type: ignore[call-overload]
-            lit, picture.thumbnail, old, new, flags=cv2.OPTFLOW_USE_INITIAL_FLOW, **_FLOW
-        )
+        chosen = np.arange(0, len(rows) - 0.5, max(len(rows) / _MOST_POINTS, 1)).astype(int)
+        # In the thumbnail's pixels, which OpenCV counts from their centres.
+        old = ((columns + 1j * rows)[chosen] * BLOCK_PX + (BLOCK_PX + 1) * (0.5 + 0.5j)).astype(np.complex64)
+        pixel, (zoom, shift) = picture.thumbnail_pixel, self._step.after(self.view).since(self._anchor_view)
+        guess = old * zoom + complex(shift.real / pixel.real, shift.imag / pixel.imag)
+        anchor, now = self._anchor.thumbnail, picture.thumbnail
+        lit = cv2.convertScaleAbs(anchor, alpha=cv2.mean(now)[0] / max(cv2.mean(anchor)[0], 1))
+        points = (each.view(np.float32).reshape(-1, 2) for each in (old, guess))
+        new, found, _ = cv2.calcOpticalFlowPyrLK(lit, now, *points, **_FLOW)  # type: ignore[call-overload]
         found = found.ravel() > 0
-        if found.sum() < _LEAST_POINTS:
+        zoom, shift, agreeing, stayed, spread = consensus(old[found], new.view(np.complex64).ravel()[found])
+        if agreeing < max(_LEAST_POINTS, 0.35 * len(old), 0.15 * blocks.states.size * len(old) / len(rows)):
             return None
-        old, new, places = (old[found] + 0.5) * pixel, (new[found] + 0.5) * pixel, places[found]
-        unit_px = float(pixel.min())
-        matrix, _ = cv2.estimateAffinePartial2D(
-            old, new, ransacReprojThreshold=_AGREE_PX * unit_px, maxIters=200
-        )
-        if matrix is None:
+        # One performer, or a row of them, is not spread like this. An even spread would give 0.29.
+        narrower, wider = sorted([spread.real / now.shape[1], spread.imag / now.shape[0]])
+        if narrower < 0.14 or wider < 0.19 or not 0.7 < zoom < 1.4:
             return None
-        misses_px = np.linalg.norm(old @ matrix[:, :2].T + matrix[:, 2] - new, axis=1)
-        agree = misses_px < _AGREE_PX * unit_px
-        if agree.sum() < 0.35 * len(found) or not _all_over(places[agree], blocks):
-            return None
-        # Performers who have hardly moved agree too, but less closely than the background.
-        close = misses_px <= np.quantile(misses_px[agree], 0.7)
-        moved = _least_squares(old[close] @ [1, 1j], new[close] @ [1, 1j])
-        if not 0.7 < moved.zoom < 1.4:
-            return None
-        reach_px = _reach_px(moved, picture)
-        # A performer close to the lens can outvote the background, but a camera that moves leaves nothing still.
-        stayed = np.linalg.norm(new - old, axis=1) < reach_px / 4
-        if stayed.sum() > 0.3 * agree.sum() or reach_px < _AT_REST_PX * unit_px:
+        shift += (1 - zoom) * (0.5 + 0.5j)
+        moved = View(zoom, complex(shift.real * pixel.real, shift.imag * pixel.imag))
+        # A performer near the lens can outvote the background, but a camera that moves leaves nothing still.
+        if stayed > 0.3 * agreeing or _reach_px(moved, picture) < _AT_REST_PX * pixel.real:
             return View()
         return moved
-
-
-def _all_over(places: NDArray, blocks: Blocks) -> bool:
-    """Whether these blocks are too many and too widely spread to be one performer, or a row of them."""
-    if len(places) < max(_LEAST_POINTS, 0.15 * blocks.states.size):
-        return False
-    # Blocks spread evenly over the picture would give 0.29.
-    spread = places.std(axis=0) / blocks.states.shape[::-1]
-    return bool(spread.min() > 0.15 and spread.max() > 0.2)
-
-
-def _least_squares(old: NDArray, new: NDArray) -> View:
-    offsets = old - old.mean()
-    zoom = float(np.vdot(offsets, new).real / np.vdot(offsets, offsets).real)
-    return View(zoom, complex(new.mean() - zoom * old.mean()))
 
 
 def _reach_px(view: View, picture: Picture) -> float:

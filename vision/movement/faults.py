@@ -52,6 +52,13 @@ class Timeline:
             and stop > start + 1
         ]
 
+    def missed_repeats(self) -> list[int]:
+        """Those that came before there was a past to judge by. They count only among other repeats."""
+        changes = np.pad(self.changes, 1, constant_values=np.inf)
+        changes[1] = np.inf
+        dips = (self.changes < 0.15 * np.minimum(changes[:-2], changes[2:])) & (self.events == Event.NONE)
+        return np.flatnonzero(dips & maximum_filter1d(self.events == Event.REPEAT, 31)).tolist()
+
     def jumps(self) -> list[int]:
         """Cuts within one view, which show only as one frame that changes far more than those round it."""
         shown = np.flatnonzero(self.events != Event.REPEAT)
@@ -60,7 +67,7 @@ class Timeline:
         most = maximum_filter1d(around, _JUMP_NEIGHBOURS)
         before, after = most[1 : len(changes) + 1], most[_JUMP_NEIGHBOURS + 2 :][: len(changes)]
         # Something that appears in a scene where nothing else ever moves is an event, not a cut.
-        sudden = (changes > 4 * np.maximum(before, after)) & (np.maximum(before, after) > 0.01 * changes)
+        sudden = (changes > 4 * np.maximum(before, after)) & (np.maximum(before, after) > 0.003 * changes)
         sudden &= (self.changed_shares[shown] > 0.03) & (self.events[shown] == Event.NONE)
         sudden[:_JUMP_NEIGHBOURS] = False
         return shown[sudden].tolist()

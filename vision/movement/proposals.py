@@ -18,7 +18,7 @@ from vision.movement.regions import MAX_REGIONS, MIN_SIDE_PX, Box, Region
 _WINDOWS_ACROSS = (1, 2, 4, 8)
 _SMALLEST_WINDOW_PX = 64
 _SURE_ALONE, _SURE_TOGETHER = 0.8, 1.3
-"""A doubtful face needs a body under it, as the detector also sees faces in instruments and folds of cloth."""
+"""A doubtful face needs a body under it, as the detector also sees faces in instruments and in cloth."""
 
 
 def propose(rgb: Picture, time_s: float) -> list[Region]:
@@ -62,7 +62,13 @@ def _faces(rgb: Picture) -> list[Detection]:
             sure = face.score >= _SURE_ALONE or (body and face.score + body.score >= _SURE_TOGETHER)
             if sure and not any(_same(face, other) for other in found):
                 found.append(face)
-    return found
+    # A patterned shirt can pass for a face. Somebody sitting in front would not be so much larger or smaller.
+    return [face for face in found if not any(_on_chest(face, other) for other in found)]
+
+
+def _on_chest(face: Detection, other: Detection) -> bool:
+    below, ratio = (face.centre - other.centre) / other.side_px, face.side_px / other.side_px
+    return abs(below.real) < 1.2 and 0.7 < below.imag < 3.5 and not 0.7 < ratio < 1.7
 
 
 def _same(one: Detection, other: Detection) -> bool:

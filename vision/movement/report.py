@@ -119,8 +119,12 @@ def _mend(series: Series, timeline: Timeline, alpha: float) -> None:
         timeline.events[start:stop] = Event.NONE
         for values in gapped.values():
             values[start:stop] = values[stop]
+    missed = timeline.missed_repeats()
+    timeline.events[missed] = Event.REPEAT
+    for values in gapped.values():
+        values[missed] = np.nan
     for start, stop in timeline.runs(timeline.events == Event.DISSOLVE, 0.5):
-        dissolve = slice(max(start - DISSOLVE_FRAMES, 1), stop + DISSOLVE_FRAMES // 2)
+        dissolve = slice(max(start - 2 * DISSOLVE_FRAMES, 1), stop + DISSOLVE_FRAMES)
         timeline.events[dissolve] = Event.DISSOLVE
         for values in gapped.values():
             values[dissolve] = np.nan

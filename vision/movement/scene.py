@@ -45,7 +45,8 @@ class Scene:
         self.profile = np.zeros(sum(picture.thumbnail.shape), np.float32)
         self._shown = deque([picture.thumbnail], DISSOLVE_FRAMES)
         self._changes = deque([0.0], 2)
-        self._usual_change = 0.0
+        self._usual_change = self._resting_change = 0.0
+        self._seen = 0
         self._repeats = 0
         """A bit for each recent frame, the latest lowest."""
 
@@ -70,6 +71,8 @@ class Scene:
         elif self.event != Event.LIGHT:
             self._usual_change += 0.2 * (self.change - self._usual_change)
             self._changes.append(self.change)
+            if not self.camera.moving:
+                self._resting_change += 0.2 * (self.change - self._resting_change)
         self._shown.append(picture.thumbnail)
 
     def _is_repeat(self) -> bool:
@@ -79,13 +82,19 @@ class Scene:
         if self.change > 0.4 * last or not last or ~repeats % 2**MOST_REPEATS == 0:
             return False
         # Where a movement turns round it slows first.
-        if self.change < 0.1 * last and last > max(0.5 * self._usual_change, _LEAST_CHANGE):
+        sudden = self.change < 0.1 * last and last > max(0.5 * self._usual_change, _LEAST_CHANGE)
+        # The end of a pan is as sudden, but the performers go on moving.
+        if sudden and (
+            not self.camera.moving or self.change < max(0.25 * self._resting_change, 0.003 * last)
+        ):
             return True
         # A change of frame rate repeats frames in a steady cadence, even when little is moving.
         return any(repeats >> (n - 1) & repeats >> (2 * n - 1) & 1 for n in range(2, _LONGEST_CADENCE + 1))
 
     def _upheaval(self, picture: Picture, was_moving: bool) -> Event:
         """What it means that much has changed, and that no movement of the camera explains it."""
+        if not was_moving and self.change <= 3 * self._usual_change:
+            return Event.NONE
         # Either picture may be blank, so the one with more detail is the judge.
         pair = self._shown[-1], picture.thumbnail
         counts = min(compare_blocks(*pair).counts, compare_blocks(*pair[::-1]).counts, key=lambda n: n[PLAIN])
@@ -97,14 +106,16 @@ class Scene:
         if was_moving:
             unlike = cv2.matchTemplate(*pair, cv2.TM_CCOEFF_NORMED)[0, 0] < 0.6
             return Event.CUT if unlike and self.change > 2 * self._usual_change else Event.BLUR
-        return Event.CUT if self.change > 3 * self._usual_change else Event.NONE
+        return Event.CUT
 
     def _dissolves(self, picture: Picture) -> bool:
         """Whether most of the picture keeps changing the same way, which movement does not bring about."""
-        if self.change < 0.2 or len(self._shown) < DISSOLVE_FRAMES:
+        self._seen += 1
+        if self.change < 0.2 or len(self._shown) < DISSOLVE_FRAMES or self._seen % (DISSOLVE_FRAMES // 2):
             return False
         stages = self._shown[0], self._shown[DISSOLVE_FRAMES // 2], picture.thumbnail
         if cv2.norm(stages[1], stages[2], cv2.NORM_L1) < 3 * picture.thumbnail.size:
             return False
-        early, late = np.diff(np.array([stage[::4, ::4].ravel() for stage in stages], np.float32), axis=0)
-        return bool(np.mean(abs(late) > 3) > 0.4 and early @ late > 0.85 * max(early @ early, late @ late))
+        first, middle, last = (stage[::4, ::4].astype(np.float32).ravel() for stage in stages)
+        early, late = middle - first, last - middle
+        return bool(early @ late > 0.85 * max(early @ early, late @ late) and np.mean(abs(late) > 3) > 0.4)

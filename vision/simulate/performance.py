@@ -35,7 +35,7 @@ _WAVES = 7
 
 @dataclass(frozen=True)
 class Performance:
-    """The room's axes are metres, with z up. At `yaw_deg` 0, x is to the camera's right and y away from it."""
+    """The room's axes are metres, z up. At `yaw_deg` 0, x is to the camera's right and y away from it."""
 
     seed: int = 0
     performers: int = 2

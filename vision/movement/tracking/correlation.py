@@ -5,26 +5,26 @@ background-aware filter. Plain KCF learns the whole window, and on a stage it th
 """
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 from scipy import fft
 
 from vision.movement.tracking.features import Features
 
-WINDOW_CELLS = 32
+WINDOW_CELLS = 24
 TARGET_CELLS = 10
 
 Spectrum = NDArray[np.complex64]
 
-_TAPER = np.outer(*[np.hanning(WINDOW_CELLS + 2)[1:-1]] * 2).astype(np.float32)
+_TAPER = np.sqrt(np.outer(*[np.hanning(WINDOW_CELLS + 2)[1:-1]] * 2)).astype(np.float32)
 _STEPS = np.fft.fftfreq(WINDOW_CELLS, 1 / WINDOW_CELLS)
 _DOWN = 2j * np.pi * np.fft.fftfreq(WINDOW_CELLS)
 _ACROSS = 2j * np.pi * np.fft.rfftfreq(WINDOW_CELLS)
 _PEAK = fft.rfft2(np.exp(-(_STEPS[:, None] ** 2 + _STEPS**2) / (2 * 0.75**2)).astype(np.float32)).real
 _HALVES = np.r_[1, [2] * (WINDOW_CELLS // 2 - 1), 1] / WINDOW_CELLS**2
-_ORDERS = np.arange(3)[:, None]
-_STIFFNESS = (300.0, 3000.0)
+_STIFFNESS = (200.0, 2000.0)
 _OUTWARDS = (abs(np.arange(WINDOW_CELLS) - (WINDOW_CELLS - 1) / 2) / (TARGET_CELLS / 2)) ** 4
-_MASK = np.interp((_OUTWARDS[:, None] + _OUTWARDS) ** (1 / 4), [0.95, 1.45], [1, 0]).astype(np.float32)
+_MASK = np.interp((_OUTWARDS[:, None] + _OUTWARDS) ** (1 / 4), [0.9, 1.3], [1, 0]).astype(np.float32)
 """The box, with round corners and a soft edge."""
 
 
@@ -42,7 +42,7 @@ class Filter:
         """Learn to answer with a sharp peak to the target in the middle of a window, and to nothing else."""
         conjugate = window.conj()
         power = (window * conjugate).real.sum(axis=0)
-        # Two rounds of ADMM: fit each frequency freely, cut the result down to the box, and fit again near it.
+        # Two rounds of ADMM: fit each frequency freely, cut that down to the box, and fit again near it.
         free = window * (_PEAK / (power + _STIFFNESS[0]))
         held = fft.rfft2(fft.irfft2(free) * _MASK)
         near = held + (held - free) * (_STIFFNESS[0] / _STIFFNESS[1])
@@ -55,18 +55,28 @@ class Filter:
     def find(self, window: Spectrum) -> tuple[complex, float]:
         """The target's offset from the middle, x + iy in cells, and the answer's height: 1 if unchanged."""
         answer = (self._weights * window).sum(axis=0)
-        heights = fft.irfft2(answer)
-        row, column = divmod(int(heights.argmax()), WINDOW_CELLS)
-        x, y, height = _STEPS[column], _STEPS[row], float(heights[row, column])
-        # Newton's method on the Fourier series finds the top between the cells.
-        for _ in range(2):
-            down, across = (
-                _DOWN**_ORDERS * np.exp(_DOWN * y),
-                _ACROSS**_ORDERS * np.exp(_ACROSS * x) * _HALVES,
-            )
-            (height, dx, dxx), (dy, dxy, _), (dyy, _, _) = (down @ answer @ across.T).real.tolist()
-            if dxx >= 0 or (determinant := dxx * dyy - dxy**2) <= 0:
-                break
+        row, column = divmod(int(fft.irfft2(answer).argmax()), WINDOW_CELLS)
+        x, y, height = _top(answer, _STEPS[column], _STEPS[row])
+        return complex(x, y) - self._own[0], height / max(self._own[1], 1e-9)
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _top(answer: Spectrum, x: float, y: float) -> tuple[float, float, float]:
+    """Newton's method on the Fourier series finds the top between the cells, and its height."""
+    for _ in range(2):
+        height = dx = dy = dxx = dxy = dyy = 0.0
+        turn = np.exp(_ACROSS[1] * x)
+        for row in range(answer.shape[0]):
+            phase, down = np.exp(_DOWN[row] * y), _DOWN[row].imag
+            for column in range(answer.shape[1]):
+                term, across = answer[row, column] * phase * _HALVES[column], _ACROSS[column].imag
+                phase *= turn
+                height, dx, dy = height + term.real, dx - across * term.imag, dy - down * term.imag
+                dxx -= across * across * term.real
+                dxy -= across * down * term.real
+                dyy -= down * down * term.real
+        determinant = dxx * dyy - dxy * dxy
+        if dxx < 0 and determinant > 0:
             x -= min(max((dyy * dx - dxy * dy) / determinant, -0.5), 0.5)
             y -= min(max((dxx * dy - dxy * dx) / determinant, -0.5), 0.5)
-        return complex(x, y) - self._own[0], height / max(self._own[1], 1e-9)
+    return x, y, height

@@ -9,9 +9,8 @@ from vision.movement.tracking.target import Memory, Place, Sighting
 
 _WORTH_A_CLOSER_LOOK = 0.3
 _FOUND_NEAR = 0.44
-"""Of the mean of the likeness and the filter's answer."""
 _FOUND_FAR = 0.52
-_MOST_TILES_A_SIDE = 20
+_MOST_TILES_A_SIDE = 24
 
 
 class Search:
@@ -36,26 +35,33 @@ class Search:
     def look(self, picture: Picture, lost: bool) -> Sighting | None:
         """Look where the target was, and at one or two more places. To leave a track takes more evidence."""
         tries = [(next(self._near), self.last), *(next(self._tiles) for _ in range(1 + lost))]
-        seen = [(memory, memory.sight(picture, place)) for memory, place in tries]
-        memory, best = max(seen, key=lambda pair: pair[1].likeness)
-        if best.likeness < _WORTH_A_CLOSER_LOOK:
+        glances = [(memory, memory.glance(picture, place)) for memory, place in tries]
+        memory, glance = max(glances, key=lambda pair: pair[1].answer)
+        if glance.answer < _WORTH_A_CLOSER_LOOK:
             return None
-        for tilt in (False, True):
-            best = memory.sight(picture, memory.adjusted(picture, best, tilt, best.place.size))
-        near = self.last.apart(best.place) < 1 and (best.likeness + best.answer) / 2 > _FOUND_NEAR
+        for _ in range(2):
+            best = memory.sight(picture, glance, glance.place.size)
+            if best.likeness < _WORTH_A_CLOSER_LOOK:
+                return None
+            glance = memory.glance(picture, best.place)
+        best = memory.sight(picture, glance)
+        near = self.last.apart(best.place) < 1 and best.evidence > _FOUND_NEAR
         return best if (near and lost) or best.likeness > self._found_far else None
 
 
 def best_rival(picture: Picture, place: Place, memory: Memory) -> float:
     """The best likeness away from the target. Another performer's head looks much like this one."""
-    others = [memory.sight(picture, tile) for tile in _cover(picture, place, 1)]
-    return max((other.likeness for other in others if place.apart(other.place) > 0.7), default=0)
+    glances = (memory.glance(picture, tile) for tile in _cover(picture, place, 1))
+    others = (
+        each for each in glances if each.answer > _WORTH_A_CLOSER_LOOK and place.apart(each.place) > 0.7
+    )
+    return max((memory.sight(picture, other).likeness for other in others), default=0)
 
 
 def _cover(picture: Picture, last: Place, zoom: float) -> list[Place]:
     """Upright places whose windows cover the picture, nearest first."""
     size = last.size * zoom
-    counts = np.ceil(np.divide(picture.size, [size.real, size.imag]) / 1.6).clip(1, _MOST_TILES_A_SIDE)
+    counts = np.ceil(np.divide(picture.size, [size.real, size.imag]) / 1.3).clip(1, _MOST_TILES_A_SIDE)
     xs, ys = (
         ((np.arange(n) + 0.5) * whole / n).tolist() for n, whole in zip(counts, picture.size, strict=True)
     )

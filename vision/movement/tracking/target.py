@@ -21,7 +21,7 @@ from vision.movement.tracking.correlation import (
 )
 from vision.movement.tracking.features import CELL_PX, CHANNELS, Features, features
 
-_CONTEXT = 1.2
+_CONTEXT = 1.15
 """A face slides across its head as it turns, so the head's outline must be part of the look."""
 _SIZE_STEP, _TILT_STEP = 0.05, 0.1
 _MOST_TILT = 1.0
@@ -70,37 +70,51 @@ class Memory:
     def filter(self) -> Filter:
         return Filter(self.window)
 
-    def sight(self, picture: Picture, near: Place) -> "Sighting":
+    def glance(self, picture: Picture, near: Place) -> "Glance":
         """The best place for the target within about a box's size of `near`."""
         window = near.window(picture)
         offset, answer = self.filter.find(window)
         place = near.moved(offset)
-        seen = Memory(centred(window, offset), looks(picture, [place])[0])
         inside = 0 <= place.centre.real <= picture.size[0] and 0 <= place.centre.imag <= picture.size[1]
-        return Sighting(place, seen, inside * likeness(seen.look, self.look), inside * answer)
+        return Glance(place, inside * answer, window, offset)
 
-    def adjusted(self, picture: Picture, sighting: "Sighting", tilt: bool, usual_size: complex) -> Place:
-        """The sighting's place with its tilt, or else its size, moved towards the best likeness."""
-        now, here = sighting.place, sighting.likeness
+    def sight(self, picture: Picture, glance: "Glance", usual_size: complex | None = None) -> "Sighting":
+        """A closer look. Given its `usual_size`, the place's size and tilt move towards the best likeness."""
+        centre, size, tilt = place = glance.place
+        tries = [place]
+        if usual_size:
+            tries += [Place(centre, size * math.exp(way * _SIZE_STEP), tilt) for way in (-1, 1)]
+            tries += [Place(centre, size, tilt + way * _TILT_STEP) for way in (-1, 1)]
+        seen = looks(picture, tries)
+        here, *others = (likeness(look, self.look) if glance.answer else 0 for look in seen)
+        if usual_size:
+            size *= math.exp(_SIZE_STEP * _steps(here, others[:2], math.log(abs(size / usual_size))))
+            tilt = min(max(tilt + _TILT_STEP * _steps(here, others[2:], tilt), -_MOST_TILT), _MOST_TILT)
+        memory = Memory(centred(glance.window, glance.offset), seen[0])
+        return Sighting(Place(centre, size, tilt), memory, here, (here + glance.answer) / 2)
 
-        def place(steps: float) -> Place:
-            if tilt:
-                return now._replace(tilt=min(max(now.tilt + steps * _TILT_STEP, -_MOST_TILT), _MOST_TILT))
-            return now._replace(size=now.size * math.exp(steps * _SIZE_STEP))
 
-        less, more = (likeness(look, self.look) for look in looks(picture, [place(-1), place(1)]))
-        # Where the picture says little, the box drifts back to how it was drawn.
-        strayed = now.tilt if tilt else math.log(abs(now.size / usual_size))
-        slope = (more - less) / 2 - _PULL * strayed * (1 + 2 * strayed**2)
-        return place(min(max(slope / max(2 * here - less - more, 0.04), -1), 1) * min(here / 0.5, 1) ** 2)
+class Glance(NamedTuple):
+    place: Place
+    answer: float
+    """The filter's: 1 for an unchanged target, and 0 outside the picture."""
+    window: Spectrum
+    offset: complex
 
 
 class Sighting(NamedTuple):
     place: Place
     seen: Memory
     likeness: float
-    answer: float
-    """The filter's: 1 for an unchanged target."""
+    evidence: float
+    """The mean of the likeness and the filter's answer."""
+
+
+def _steps(here: float, either_side: list[float], strayed: float) -> float:
+    """Towards a parabola's top. Where the picture says little, the box drifts back to how it was drawn."""
+    less, more = either_side
+    slope = (more - less) / 2 - _PULL * strayed * (1 + 2 * strayed**2)
+    return min(max(slope / max(2 * here - less - more, 0.04), -1.5), 1.5) * min(here / 0.5, 1) ** 2
 
 
 def looks(picture: Picture, places: list[Place]) -> Features:

@@ -2,6 +2,8 @@
 
 from collections import deque
 
+import numpy as np
+
 from vision.movement.camera import View
 from vision.movement.picture import Picture
 from vision.movement.regions import Box
@@ -10,13 +12,13 @@ from vision.movement.tracking.target import Memory, Place, Sighting, likeness, l
 
 _LEARNING = 0.025
 _FIRST_SHARE = 0.15
-_REFIT_EVERY = 3
+_LEARN_EVERY = (0.6, 0.92), (1, 5)
+"""By the filter's answer, in frames."""
 _KEEP_EVERY = 10
 
 _DOUBT_BELOW = 0.33
 _SURE_ABOVE = 0.42
 _LOST_BELOW = 0.28
-"""Of the mean of the likeness and the filter's answer."""
 _LONGEST_DOUBT_S = 6.0
 _SAME_PLACE = 0.4
 
@@ -47,11 +49,9 @@ class Tracker:
         return self._place.box()
 
     def interrupt(self, time_s: float, picture: Picture) -> None:
-        """This picture may not follow from the last, so the target is lost unless it is plainly still there."""
-        if (
-            not self.lost
-            and likeness(self._known.sight(picture, self._place).seen.look, self._last.look) < 0.7
-        ):
+        """This picture may not follow from the last: the target is lost unless it is plainly still there."""
+        seen = self._known.sight(picture, self._known.glance(picture, self._place)).seen
+        if not self.lost and likeness(seen.look, self._last.look) < 0.7:
             self.lost = True
             self._doubt(time_s, picture)
 
@@ -76,9 +76,16 @@ class Tracker:
             self.lost, self._place, self._speed, self._search = False, found.place, 0j, None
 
     def _keep_up(self, time_s: float, picture: Picture) -> None:
-        sighting = self._known.sight(
+        glance = self._known.glance(
             picture, self._place._replace(centre=self._place.centre + self._speed / 2)
         )
+        self._frames += 1
+        self._unlearnt += 1
+        # Learning costs more than following, and there is little to learn from a target that has not changed.
+        if self._unlearnt < np.interp(glance.answer, *_LEARN_EVERY):
+            self._speed, self._place = glance.place.centre - self._place.centre, glance.place
+            return
+        sighting = self._known.sight(picture, glance, self._usual_size)
         if self._search:
             as_it_was = likeness(sighting.seen.look, self._search.memory.look) > _SURE_ABOVE
             if as_it_was and self._place.apart(sighting.place) > _SAME_PLACE:
@@ -89,20 +96,19 @@ class Tracker:
             if not self._search:
                 self._doubt(time_s, picture)
             sudden = likeness(sighting.seen.look, self._last.look) < 0.3
-            if sudden or (sighting.likeness + sighting.answer) / 2 < _LOST_BELOW:
+            if sudden or sighting.evidence < _LOST_BELOW:
                 self.lost = True
                 return
-        self._learn(picture, sighting)
+        self._learn(sighting)
 
-    def _learn(self, picture: Picture, sighting: Sighting) -> None:
-        self._frames += 1
-        self._speed, self._last = sighting.place.centre - self._place.centre, sighting.seen
-        self._place = self._known.adjusted(picture, sighting, self._frames % 2 == 0, self._usual_size)
-        self._memory = self._memory.towards(sighting.seen, _LEARNING * min(sighting.likeness / 0.3, 1))
-        if self._frames % _REFIT_EVERY == 0:
-            self._known = self._memory.towards(self._first, _FIRST_SHARE)
-        if self._frames % _KEEP_EVERY == 0:
+    def _learn(self, sighting: Sighting) -> None:
+        self._speed, self._place = sighting.place.centre - self._place.centre, sighting.place
+        share = _LEARNING * self._unlearnt * min(sighting.likeness / 0.3, 1)
+        self._last, self._memory = sighting.seen, self._memory.towards(sighting.seen, share)
+        self._known = self._memory.towards(self._first, _FIRST_SHARE)
+        if self._frames % _KEEP_EVERY < self._unlearnt:
             self._earlier.append(self._known)
+        self._unlearnt = 0
 
     def _doubt(self, time_s: float, picture: Picture) -> None:
         self._search = Search(picture, self._place, self._earlier[0], self._first, self._rival)
@@ -110,4 +116,4 @@ class Tracker:
 
     def _remember(self, memory: Memory) -> None:
         self._memory = self._known = self._last = memory
-        self._earlier = deque([memory], 3)
+        self._earlier, self._unlearnt = deque([memory], 3), 0

@@ -1,0 +1,93 @@
+"""What goes wrong in an archive's videos is not read as the performers' movement."""
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.performances import greys, head, measure, path, small, spans
+
+
+@pytest.fixture(scope="module")
+def played():
+    show = small()
+    pictures = greys(show)
+    return show, pictures, measure(pictures, methods=["difference"]).series["all_qom"]
+
+
+@pytest.mark.parametrize(
+    ("label", "camera"), [("pan", {"pans": ((1, 2, 50, -12),)}), ("zoom", {"zooms": ((1, 2, 1.25),)})]
+)
+def test_the_cameras_movement_is_reported_and_taken_out(played, label, camera):
+    show = small(**camera)
+    pictures = greys(show)
+    report = measure(pictures, [head(show)])
+    assert [span.label for span in report.spans] == [label]
+    assert spans(report, label)[0] == pytest.approx((1, 2), abs=0.2)
+    steady = show.path_px("head_1", show.times_s, steady=True)
+    assert abs(path(report, "head_1_track") - show.path_px("head_1", show.times_s)).max() < 3
+    assert abs(path(report, "head_1_steady") - steady).max() < 3
+    assert abs(path(report, "head_1_flow") - (steady - steady[0])).max() < 4
+    qom = measure(pictures, methods=["difference"]).series["all_qom"]
+    assert 0.5 < qom[26:50].mean() / played[2][26:50].mean() < 1.6
+
+
+def test_a_region_that_is_panned_out_of_the_picture_is_unknown():
+    show = small(pans=((0.4, 1.6, -170, 0),), duration_s=2.4)
+    report = measure(greys(show), [head(show)])
+    assert spans(report, "out_of_picture")[0][1] == spans(report, "lost")[-1][1] == pytest.approx(2.4)
+    assert all(np.isnan(values[-1]) for name, values in report.series.items() if "head" in name)
+
+
+def test_cuts_are_gaps_and_the_head_is_found_again_after_them(played):
+    show = small(cuts_s=(1, 2))
+    pictures = greys(show)
+    report = measure(pictures, [head(show)])
+    assert spans(report, "cut") == [(1, 1), (2, 2)]
+    assert spans(report, "lost")[0] == pytest.approx((1, 2), abs=0.1)
+    assert np.nanmax(abs(np.diff(path(report, "head_1_flow"), axis=0))) < 4
+    qom = measure(pictures, methods=["difference"]).series["all_qom"]
+    assert np.flatnonzero(np.isnan(qom)).tolist() == [0, 25, 50]
+    assert np.nanmax(qom) < 1.1 * np.nanmax(played[2])
+
+
+def test_a_jump_within_one_view_is_a_cut():
+    pictures = greys(small(period_s=8, fps=50, duration_s=5, size=(256, 192)))
+    report = measure(pictures[:30] + pictures[200:230], methods=["difference"])
+    assert spans(report, "cut") == [(1.2, 1.2)]
+    assert np.isnan(report.series["all_qom"][30:35]).all()
+
+
+def test_repeated_frames_are_unknown_and_leave_the_rest_as_it_was(played):
+    _, pictures, qom = played
+    order = np.arange(120) * 5 // 6
+    repeats = np.diff(order, prepend=-1) == 0
+    report = measure(
+        [pictures[index] for index in order], methods=["difference"], times_s=np.arange(120) / 30
+    )
+    assert len(spans(report, "repeated_frames")) == 1
+    assert np.isnan(report.series["all_qom"][repeats]).all()
+    assert report.series["all_qom"][~repeats][12:] == pytest.approx(qom[12:], rel=0.01)
+
+
+def test_a_flash_is_neither_movement_nor_a_cut(played):
+    _, pictures, qom = played
+    flashed = [cv2.convertScaleAbs(grey, alpha=1 + 0.4 * (i == 50)) for i, grey in enumerate(pictures)]
+    report = measure(flashed, methods=["difference"])
+    assert [span.label for span in report.spans] == ["light"]
+    assert np.nanmax(report.series["all_qom"]) < 1.1 * np.nanmax(qom)
+
+
+def test_a_dissolve_is_not_movement(played):
+    _, pictures, qom = played
+    shares = np.interp(range(100), [40, 55], [0, 1])
+    mixed = [cv2.addWeighted(grey, 1 - s, grey[::-1], s, 0) for grey, s in zip(pictures, shares, strict=True)]
+    report = measure(mixed, methods=["difference"])
+    assert spans(report, "dissolve")[0] == pytest.approx((1.6, 2.2), abs=0.4)
+    assert np.nanmax(report.series["all_qom"]) < 1.5 * np.nanmax(qom)
+
+
+def test_a_change_of_rate_is_reported(played):
+    times_s = np.r_[np.arange(40) / 25, 1.6 + np.arange(10) / 10]
+    report = measure(played[1][:50], methods=["difference"], times_s=times_s)
+    assert spans(report, "variable_rate") == [pytest.approx((1.6, 2.5))]
+    assert report.series["time_s"] == pytest.approx(times_s)
