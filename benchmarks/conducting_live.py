@@ -95,10 +95,8 @@ def hour() -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--seed", type=int, default=700_000, help="the design was tuned on seeds under 10,000"
-    )
-    parser.add_argument("--takes", type=int, default=60)
+    parser.add_argument("--seed", type=int, default=700_000, help="the default was not used in tuning")
+    parser.add_argument("--takes", type=int, default=40)
     args = parser.parse_args()
     api.warm_up()
     for fps in (30, 15):

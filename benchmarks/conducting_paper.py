@@ -79,7 +79,7 @@ def distractors(seed: int) -> None:
     print_table(f"Distractors rejected, of {len(rejected['all'])}", ["", *METHODS], table_rows)
 
 
-def beyond(seed: int, takes: int = 30) -> None:
+def beyond(seed: int, takes: int = 15) -> None:
     def steady(n: int, style: Style | None = None, bars: int = 10, **options: float) -> Performance:
         return perform(n, [Passage(bars, baseline.METRES[n % 3], TEMPI[n % 5])], style, **options)
 
@@ -124,9 +124,7 @@ def beyond(seed: int, takes: int = 30) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--seed", type=int, default=600_000, help="the design was tuned on seeds under 10,000"
-    )
+    parser.add_argument("--seed", type=int, default=800_000, help="the default was not used in tuning")
     first = parser.parse_args().seed
     protocol(first)
     distractors(first)

@@ -10,7 +10,7 @@ from vision.conducting.live.cues import Cues
 from vision.conducting.live.follower import MEMORY_S, Follower
 from vision.conducting.plan import Plan
 from vision.conducting.recognition.matching import Matcher
-from vision.conducting.recognition.templates import Template, built_in
+from vision.conducting.recognition.templates import Template, built_in, joined
 from vision.conducting.report import report
 from vision.conducting.samples import SIDES, Recorder, Samples
 from vision.frame import Frame, TableFrame
@@ -23,7 +23,7 @@ _RING = np.exp(2j * np.pi * np.arange(16) / 16)
 
 class ConductingAnalyser:
     def __init__(self, taught: Sequence[Template], plan: Plan | None, hand: str | None) -> None:
-        self._matcher = Matcher([*built_in(), *taught]) if taught else _built_in_matcher()
+        self._matcher = Matcher(joined(taught)) if taught else _built_in_matcher()
         self._plan, self._hands = plan, [SIDES.index(hand)] if hand else [0, 1]
         names = sorted({each.name for each in taught})
         self._options = {"hand": hand, "taught": names, "plan": plan and plan.as_json()}

@@ -1,7 +1,7 @@
 """What a whole take showed."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -60,6 +60,7 @@ def report(
         warnings.append(f"The exercise asks for {', '.join(sorted(unknown))}, which has not been taught.")
     if stretches:
         timeline = Timeline.of(stretches, matcher)
+        timeline = replace(timeline, ends_s=timeline.ends_s.clip(max=times_s[-1] + step_s))
         bars = Bars.of(timeline, stretches)
         summary |= _timing(timeline, bars, plan)
         if len(bars.firsts) >= _LEAST_BARS:

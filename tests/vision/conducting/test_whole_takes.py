@@ -119,6 +119,11 @@ def test_folds_a_take_with_about_one_sample_a_beat(metre, tempo):
     assert report.summary["measures"]["unsteadiness_pct"] is None
 
 
+def test_a_quick_flick_in_two_is_not_a_triangle():
+    take = perform(3076, [Passage(10, "2/4", 150)], replace(Style.of(3076), stroke="clipped", rebound=0.27))
+    assert analyse(take.seen_from(-45).table()).summary["metre"] == "2/4"
+
+
 def test_slight_rebounds_are_still_beats():
     take = perform(1331, [Passage(10, "3/4", 200)]).seen_from(-45)
     assert analyse(take.table()).summary["metre"] == "3/4"

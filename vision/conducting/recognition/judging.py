@@ -67,7 +67,7 @@ def _trimmed(run: NDArray, chain: Chain, matcher: Matcher) -> NDArray:
 
 
 def _recounted(trace: Trace, chain: Chain, run: NDArray, matcher: Matcher) -> Stretch:
-    """Equal bars whose beats are far from equal have been read with too few: some are too slight to show."""
+    """Equal bars whose beats are far from equal have been miscounted, as when some are too slight to show."""
     stretch, trial = beats_of(trace, chain, run, matcher), run[:_TRIAL_BARS]
     lengths = np.log(chain.lasts[trial] - chain.firsts[trial])
     if len(run) < 2 or (best := evenness_of(stretch)) > _EVEN or np.median(abs(np.diff(lengths))) > 0.15:
@@ -79,11 +79,17 @@ def _recounted(trace: Trace, chain: Chain, run: NDArray, matcher: Matcher) -> St
         views, costs = matcher.by_kind(cycles, trace.counts(firsts, lasts))
         return [Chain(firsts, lasts, *each, cycles) for each in zip(views.T, costs.T, strict=True)]
 
+    read_as, straight = (
+        np.median(matcher.beats[chain.views[trial]]),
+        not matcher.bounces[chain.views[trial]].any(),
+    )
     best, winner = max(best + 0.3, _EVEN), None
     for kind, other in enumerate(by_kind(trial)):
         likely = other.costs.mean() < min(chain.costs[trial].mean() + 0.3, 0.55)
         likely &= not matcher.stirs[other.views[0]]
-        if likely and matcher.beats[other.views[0]] >= np.median(matcher.beats[chain.views[trial]]):
+        # Every other beat of a ragged bar is even too, and proves nothing.
+        count = matcher.beats[other.views[0]]
+        if likely and (count >= read_as or (straight and read_as % count)):
             evenness = evenness_of(beats_of(trace, other, trial - trial[0], matcher))
             best, winner = (evenness, kind) if evenness > best else (best, winner)
     if winner is None:

@@ -20,7 +20,7 @@ _MARGIN, _HOPELESS = 0.4, 1.4
 """Warping is tried on each kind's nearest template, step for step, if that is near enough the best."""
 _EDGE_ON = 0.3
 """For going by height alone, as the paper does, which is all that a flat picture from the side shows."""
-_TAUGHT, _LOOKALIKE = -0.03, 0.08
+_TAUGHT, _LOOKALIKE = -0.05, 0.08
 _SPARE, _LACKING = 0.15, 0.1
 """For a bounce or stroke too many, and for a third of the bar's beats not shown."""
 _OPEN, _TOO_WIDE = 0.025, 1.0

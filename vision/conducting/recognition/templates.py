@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.conducting.patterns import DRAWINGS, LOOKALIKES, Drawing, Ideal
+from vision.conducting.patterns import DRAWINGS, LOOKALIKES, OTHER, Drawing, Ideal
 from vision.conducting.recognition.cycles import ACROSS, STEPS, Cycles
 from vision.conducting.recognition.trace import Floats, between
 from vision.errors import InputError
@@ -71,6 +71,13 @@ def average(name: str, points: Floats, cycles: Cycles, beat_places: Floats, boun
 def built_in() -> tuple[Template, ...]:
     random = np.random.default_rng(0)
     return tuple(_drawn(each, random) for drawing in (*DRAWINGS, *LOOKALIKES) for each in _manners(drawing))
+
+
+def joined(taught: Sequence[Template]) -> list[Template]:
+    """With the built-in ones. A bar of five is no longer a lookalike once one has been taught."""
+    counts = {each.beats for each in taught}
+    kept = [each for each in built_in() if not (each.name == OTHER and each.bounces and each.beats in counts)]
+    return [*kept, *taught]
 
 
 def _manners(drawing: Drawing) -> list[Drawing]:

@@ -84,7 +84,7 @@ class Trace:
     @cached_property
     def turns(self) -> Indices:
         """The steps at which the hand is highest and lowest by turns, from a top on."""
-        return _swings(self.points[:, 1], _LEAST_TURN, 2.5 * self.noise)
+        return _swings(self.points[:, 1], _LEAST_TURN, 2 * self.noise)
 
     def counts(self, firsts: Indices, lasts: Indices) -> Indices:
         """Between those steps, the bounces of any size, the plain ones, and the strokes: shape (3, pairs)."""
@@ -94,7 +94,7 @@ class Trace:
 
     @cached_property
     def _events(self) -> tuple[Indices, Indices, Indices]:
-        plain = _swings(self.points[:, 1], _PLAIN_TURN, 4 * self.noise)
+        plain = _swings(self.points[:, 1], _PLAIN_TURN, 3 * self.noise)
         return self.turns[1::2], plain[1::2], _swings(-self.speeds, _LEAST_STROKE, 3 * self.jitter)[1::2]
 
     def at(self, steps: Floats) -> Floats:
