@@ -69,8 +69,8 @@ class BehaviourAnalyser:
             "options": self._options,
         }
         times_s = self._collector.frame_times_s
-        series = {"time_s": times_s, "behaviour": _labels_at(times_s, found.spans[0])}
-        return Report(summary, dict(series), found.spans[0], found.warnings)
+        labels = _labels_at(times_s, found.spans[0])
+        return Report(summary, {"time_s": times_s, "behaviour": labels}, found.spans[0], found.warnings)
 
 
 def _labels_at(times_s: list[float], spans: Iterable[Span]) -> list[Value]:

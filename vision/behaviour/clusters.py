@@ -104,7 +104,7 @@ def _clearness(tree: NDArray, measures: Sequence[NDArray]) -> NDArray[np.float64
     for join, (left, right) in enumerate(tree[:, :2].astype(int)):
         a, b = members[left], members[right]
         members.append(a + b)
-        turns = np.count_nonzero(np.diff(np.isin(sorted(a + b), a)))
+        turns = int(np.count_nonzero(np.diff(np.isin(sorted(a + b), a))))
         if min(len(a), len(b), turns) < 2:
             continue
         for apart in measures:
@@ -120,4 +120,4 @@ def _large(segments: Sequence[Piece], groups: NDArray[np.int64], scale: float = 
         steps >= min(scale * _LARGE_SHARE * steps.sum(), steps.max())
     )
     order = [group for group in np.argsort(-steps, kind="stable") if large[group]][:_MOST_BEHAVIOURS]
-    return [[segments[n] for n in np.flatnonzero(groups == group)] for group in order]
+    return [[segments[n] for n in np.flatnonzero(groups == group).tolist()] for group in order]

@@ -40,7 +40,7 @@ class Behaviour:
 @dataclass(frozen=True)
 class Discovery:
     behaviours: list[Behaviour]
-    """From the most time to the least. There is at least one."""
+    """From the most time to the least."""
     spans: list[list[Span]]
     """For each recording, in order of time and without overlap. Gaps and unusual moments have none."""
     measured_s: list[float]

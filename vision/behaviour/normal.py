@@ -33,7 +33,7 @@ def normal_kinds(
     progress: Callable[[float], None],
 ) -> tuple[list[Kind], list[Piece]]:
     """The behaviours, and the segments that none of them accepted."""
-    kinds = []
+    kinds: list[Kind] = []
     for pieces in clusters:
         progress(0.3 * len(kinds) / len(clusters))
         kinds.append(Kind(hmm.fit(features.values, _cores(pieces)), pieces))

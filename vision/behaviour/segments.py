@@ -20,7 +20,7 @@ _MID_MOVEMENT = 0.65 * RATE
 
 def segments_of(kernel: Steps, features: Features, stretches: Sequence[Piece]) -> list[Piece]:
     """The cuts that leave least variance within segments, once each has been paid for."""
-    segments = []
+    segments: list[Piece] = []
     for first, last in stretches:
         steps = np.ascontiguousarray(kernel[first:last, :_DIMENSIONS], np.float64)
         costs = features.reluctance * (_CUT + _MID_MOVEMENT * features.bustle[first:last].astype(np.float64))
