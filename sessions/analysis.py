@@ -23,13 +23,13 @@ from vision.simulate import pianist
 
 _GUIDED = "A guided minute has faults in it on purpose, so it gets no score."
 
-_warming = threading.Lock()
+_warming = {kind: threading.Lock() for kind in KINDS}
 
 
 def warm_up(kinds: Iterable[str] = KINDS) -> None:
     """Return once these kinds' kernels are compiled. Only the first caller does the work."""
     for kind in kinds:
-        with _warming:
+        with _warming[kind]:
             _warm_up_packets()
             ANALYSES[kind].warm_up()
 
