@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from sessions.behaviours.models import Footage, Mark
+from sessions.behaviours.models import Mark
 from sessions.keeping.inventory import CACHES
 from sessions.keeping.models import Retention
 from sessions.keeping.seals import seal
@@ -35,7 +35,8 @@ def due(at: datetime) -> TakeQuerySet:
         lets_go |= Q(agreed, started_at__lt=at - timedelta(days=days))
     takes = Take.objects.filter(lets_go, kind__in=KINDS, state=Take.State.DONE, has_footage=True)
     takes = takes.filter(awaits_frames=False, labels=None, patterns=None, comments=None, example=None)
-    for pointers in (Mark.objects, Footage.objects, Run.objects.active()):
+    # A behaviour's name points at every take that was looked through, and needs only their measurements.
+    for pointers in (Mark.objects, Run.objects.active()):
         takes = takes.exclude(Exists(pointers.filter(take=OuterRef("pk"))))
     return takes
 

@@ -5,13 +5,17 @@ import io
 import random
 import re
 import zipfile
-from datetime import date
+from datetime import date, timedelta
+
+from django.utils import timezone
 
 from sessions import lifecycle
 from sessions.behaviours.models import Finding, Footage
 from sessions.behaviours.naming import carry_names_on
 from sessions.behaviours.results import results_of
 from sessions.behaviours.weeks import weekly_shares
+from sessions.keeping import retention
+from sessions.keeping.models import Retention
 from tests.every_url import body
 from tests.made_up_takes import add_take
 from tests.page_queries import page_queries
@@ -180,3 +184,10 @@ def test_a_lesson_that_is_uploaded_late_can_be_moved_to_its_week(cast, survey):
     for day in ("2024-03-07", "9999-01-01", "soon"):
         cast.clara.client.post(f"/takes/{lesson.pk}/day", {"day": day})
     assert weekly_shares(survey.student, None)[0].mondays == [date(2024, 3, 4)]
+
+
+def test_naming_a_behaviour_keeps_no_video_beyond_its_time(cast, survey, change):
+    take = take_of(survey, 900)
+    change(find(survey, {take: LINE}), "rename", "Behaviour 1", name="Scales")
+    Retention.objects.create(teacher=cast.clara, days=min(Retention.Days.values), chosen_at=timezone.now())
+    assert list(retention.due(timezone.now() + timedelta(days=2))) == [take]
