@@ -5,6 +5,7 @@ import secrets
 import shutil
 import threading
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from sessions.kinds import KINDS
@@ -90,5 +91,6 @@ class Analysis(Watching):
         return report
 
     def discard(self) -> None:
-        self._readings.close()
+        with suppress(OSError):
+            self._readings.close()
         shutil.rmtree(self.folder, ignore_errors=True)

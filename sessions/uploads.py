@@ -1,7 +1,6 @@
 """Uploads in chunks. The size of the file on disk is the truth about how far one has come."""
 
 import os
-import shutil
 from pathlib import PurePath
 
 from django.conf import settings
@@ -9,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from sessions import hand_models, lifecycle
+from sessions.keeping import space
 from sessions.kinds import KINDS
 from sessions.models import Run, Take
 from storage import api as storage
@@ -25,7 +25,7 @@ VIDEO_SUFFIXES = (
 ALL_SUFFIXES = (*VIDEO_SUFFIXES, *SUFFIXES)
 MAX_BYTES = 20 * 10**9
 MAX_UNFINISHED = 10
-SPARE_DISK_BYTES = 500 * 10**6
+SPARE_DISK_BYTES = 2 * space.RESERVE_BYTES
 
 
 def suffixes_for(kind: str) -> tuple[str, ...]:
@@ -124,5 +124,7 @@ def _note_progress(take: Take) -> None:
 
 
 def check_room(size: int) -> None:
-    if shutil.disk_usage(settings.MEDIA_DIR).free < size + SPARE_DISK_BYTES:
+    # On its way to a bucket, a file is here only a chunk at a time.
+    needed = 0 if settings.MEDIA_IN_BUCKET else size
+    if space.disk().free_bytes < needed + SPARE_DISK_BYTES:
         raise CamitError("The site's disk has no room for this file.")

@@ -1,5 +1,6 @@
 """How much of the disk each student takes up, and how much is left."""
 
+import errno
 import shutil
 from dataclasses import dataclass
 
@@ -10,6 +11,9 @@ from django.db.models.functions import Coalesce
 from sessions.keeping.models import Seal
 from students.models import Student, User
 
+RESERVE_BYTES = 250 * 10**6
+"""Live takes stop short of this, so that the database still has room. Uploads stop at twice as much."""
+
 _LOW_BYTES, _LOW_SHARE, _PLENTY_BYTES = 5 * 10**9, 0.05, 100 * 10**9
 
 
@@ -17,6 +21,10 @@ _LOW_BYTES, _LOW_SHARE, _PLENTY_BYTES = 5 * 10**9, 0.05, 100 * 10**9
 class Disk:
     free_bytes: int
     total_bytes: int
+
+    @property
+    def is_full(self) -> bool:
+        return self.free_bytes < RESERVE_BYTES
 
     @property
     def is_low(self) -> bool:
@@ -28,6 +36,11 @@ def disk() -> Disk:
     """With media in a bucket, this is the disk of the web process's cache."""
     usage = shutil.disk_usage(settings.MEDIA_DIR)
     return Disk(usage.free, usage.total)
+
+
+def require_room() -> None:
+    if disk().is_full:
+        raise OSError(errno.ENOSPC, "the disk is full")
 
 
 def use_by_student(user: User) -> QuerySet:

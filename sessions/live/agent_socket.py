@@ -1,6 +1,7 @@
 """The site's end of an agent's socket."""
 
 import asyncio
+import logging
 import time
 from contextlib import suppress
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from django.utils import timezone
 
 from sessions import lifecycle
 from sessions.analysis import warm_up
+from sessions.keeping import space
 from sessions.kinds import DEFAULT_KIND, known_kind
 from sessions.live.capacity import FULL, Place
 from sessions.live.socket import (
@@ -30,6 +32,8 @@ from students.models import Device, Student
 from students.pairing import device_with
 from vision.capture import protocol
 from vision.errors import InputError
+
+log = logging.getLogger(__name__)
 
 _LONGEST_PROBLEM = 300
 _NOT_UNDERSTOOD = "the site did not understand this agent. Install the same version of CAMIT on both."
@@ -87,7 +91,15 @@ class AgentSocket(Socket):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self._dismissed:
             return
-        message = bytes_data if text_data is None else parse(text_data)
+        try:
+            await self._obey(bytes_data if text_data is None else parse(text_data))
+        except OSError as error:
+            # The agent keeps all that was not acknowledged, and brings it when it connects again.
+            log.warning("A take cannot be stored for now: %s", error.strerror or error)
+            self._dismissed = True
+            await self.close()
+
+    async def _obey(self, message: object) -> None:
         greeted, between_takes = self._greeted, self._greeted and not isinstance(self._stream, TakeStream)
         match message:
             case bytes(packet) if greeted:
@@ -154,6 +166,7 @@ class AgentSocket(Socket):
             # The site's last word on it was lost. If in doubt, the agent had better keep its copy.
             doubts = take.recording_warnings
             return await (self.say("refused", reason=doubts[0]) if doubts else self.say("saved"))
+        await in_thread(space.require_room)
         was_stopped = take.state != Take.State.RECORDING or take.stopped_after_s is not None
         try:
             stream = await in_thread(TakeStream, take)

@@ -6,6 +6,7 @@ import time
 from django.utils import timezone
 
 from sessions import hand_models
+from sessions.keeping import space
 from sessions.live.browser_camera import BrowserCamera
 from sessions.live.capacity import BROWSER_PLACES, FULL, Place
 from sessions.live.socket import UNWATCHED_TAKE_S, WATCH_EVERY_S, Message, Socket, in_thread, page_message
@@ -78,12 +79,15 @@ class BrowserSocket(Socket):
         except InputError as error:
             self._problem = f"the camera's pictures cannot be read: {error}"
             await self._stop(f"a frame could not be read, as {error}", [], for_good=True)
+        except OSError as error:
+            await self._stop(f"the site could not store it ({error.strerror})", [])
         await self.send(f'{{"type":"answer","reading":{view.reading if view else "null"}}}')
         if view and view.followed:
             await self.tell_followers(self._student.pk, view.followed)
 
     async def _start(self, choices: dict[object, object]) -> None:
-        if self._camera and not self._take and await self._may_record():
+        has_room = not (await in_thread(space.disk)).is_full
+        if has_room and self._camera and not self._take and await self._may_record():
             chosen = choices | {"kind": self.kind}
             self._take = await in_thread(begin_take, self._student.pk, chosen, made_by=self.scope["user"])
             await in_thread(self._camera.record, self._take)
@@ -142,6 +146,7 @@ class BrowserSocket(Socket):
         take = self._take and await in_thread(describe_take, self._take) | {"ended": self._over}
         ready = self._camera is not None
         waits = {"fetching": self._fetching, "full": self._place.is_awaited}
+        waits["disk_full"] = (await in_thread(space.disk)).is_full
         await self.say("status", online=True, ready=ready, problem=self._problem, take=take, **waits)
 
 

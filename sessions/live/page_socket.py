@@ -8,6 +8,7 @@ from contextlib import suppress
 from django.utils import timezone
 
 from sessions import lifecycle
+from sessions.keeping import space
 from sessions.live.socket import (
     WATCH_EVERY_S,
     WATCH_LASTS_S,
@@ -68,6 +69,8 @@ class PageSocket(Socket):
         match page_message(text_data) if self._admitted else None:
             case "ack":
                 self._unanswered = max(0, self._unanswered - 1)
+            case {"type": "start"} if (await in_thread(space.disk)).is_full:
+                self._changed.set()
             case {"type": "start", **rest} if await self._may_watch():
                 choices = {"assignment": str(rest.get("assignment")), "guided": rest.get("guided") is True}
                 passage = next(iter(chosen_passages(rest.get("passage"))), None)
@@ -115,7 +118,8 @@ class PageSocket(Socket):
             if time.monotonic() - self._heard_at_s > WATCH_LASTS_S:
                 self._camera = _OFFLINE
             take = await in_thread(self._follow_take)
-            await self.say("status", **{"simulated": self._simulated, **self._camera, "take": take})
+            own = {"simulated": self._simulated, "disk_full": (await in_thread(space.disk)).is_full}
+            await self.say("status", **own | self._camera | {"take": take})
         await self.clean_up()
 
     def _follow_take(self) -> Message | None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from sessions import lifecycle
 from sessions.analysis import Analysis, Watching
+from sessions.keeping import space
 from sessions.kinds import KINDS
 from sessions.models import Take
 from sessions.readings import brief
@@ -26,6 +27,7 @@ MAX_FPS = 120
 _HOLD_COLOUR_S = 1.0
 _REPEAT_S = 1.0
 _PREVIEW_FRAMES = 10_000
+_ROOM_EVERY = 30
 _SHOWN_ONE_IN = 5
 _FAR_BEHIND_FRAMES = 90
 
@@ -142,6 +144,8 @@ class TakeStream(Stream):
             return None
         if self.count > MAX_FPS * (frame.time_s + 1):
             raise InputError(f"frames came at more than {MAX_FPS} a second")
+        if self.count % _ROOM_EVERY == 0:
+            space.require_room()
         self._writer.append(packet)
         behind = self.captured - self.count
         # Pictures cost more than verdicts, so a site that is behind catches up by showing fewer. Far
@@ -163,7 +167,8 @@ class TakeStream(Stream):
 
     def leave(self) -> None:
         """Let go of a take that its agent may come back to."""
-        self._files.close()
-        if isinstance(self._watching, Analysis):
-            self._watching.discard()
-        storage.leave(self._folder)
+        with ExitStack() as steps:
+            steps.callback(storage.leave, self._folder)
+            if isinstance(self._watching, Analysis):
+                steps.callback(self._watching.discard)
+            self._files.close()

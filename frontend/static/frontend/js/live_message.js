@@ -21,6 +21,10 @@ export function message({ status, seeing, kind, cue, advice, wished, inBrowser, 
   const { online, problem, simulated, take, trouble, fetching } = status;
   if (trouble) return TROUBLES[trouble];
   if (take?.stopping || take?.ended) return ["Working out your score…", ""];
+  if (status.disk_full) {
+    const kept = take && !inBrowser ? " The camera keeps your take until there is room." : "";
+    return ["The site's disk is full", `Please tell your teacher.${kept}`];
+  }
   if (!online && take) return ["I've lost touch with the camera", "Keep playing. It saves your take and sends it when it is back."];
   if (!online && simulated) return ["The simulation is warming up…", "The very first time, this takes about a minute."];
   if (!online) return ["The camera isn't connected", "On the computer with the camera, run: camit agent"];
