@@ -55,7 +55,9 @@ class Matcher:
         self._shapes = np.array([each.shape for each in self.templates])
         self._shapes[:, :, ACROSS:] *= self.sides[:, None, None]
         taught = np.array([each.bars > 0 for each in self.templates])
-        self._penalties = _EDGE_ON * (self.sides == 0) + _TAUGHT * taught + _LOOKALIKE * ~self.counted
+        # Straight patterns are too like one another for a taught one to be favoured much.
+        favour = _TAUGHT * taught * np.where(self.bounces, 1, 0.4)
+        self._penalties = _EDGE_ON * (self.sides == 0) + favour + _LOOKALIKE * ~self.counted
         self._widest = np.array([0.8 + 1.8 * each.width for each in self.templates])
         kinds = np.column_stack([self.names, self.beats, self.bounces, self.sides == 0, taught])
         self._kinds = [np.flatnonzero((kinds == kind).all(axis=1)) for kind in np.unique(kinds, axis=0)]

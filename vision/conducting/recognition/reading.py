@@ -12,8 +12,8 @@ from vision.conducting.recognition.matching import Matcher
 from vision.conducting.recognition.pulse import bounces_in_one, pulses
 from vision.conducting.recognition.trace import RATE_HZ, SPARSE_S, Floats, Trace
 
-_BEYOND_CHANCE, _MOST_OF_IT = 9.0, 0.55
-"""Some stretch of a take must have this much evidence, or else be this share of all its movement."""
+_BEYOND_CHANCE, _MOST_OF_IT, _ONE_FAIR_BAR = 9.0, 0.55, 0.45
+"""Some stretch of a take must have this much evidence, or be this share of it with one fair bar."""
 _WORTH_KEEPING, _LEAST_SAMPLES_A_BEAT = 3.0, 3
 
 
@@ -38,10 +38,8 @@ def read(times_s: Floats, points: Floats, matcher: Matcher, least_height: float 
         return []
     found = _sparse(times_s, points, matcher) if trace.step_s > SPARSE_S else stretches_in(trace, matcher)
     found = [each for each in found if np.median(each.heights) > least_height]
-    found = [each for each in found if each.evidence > _WORTH_KEEPING or _share(each) > _MOST_OF_IT]
-    return (
-        found if any(each.evidence >= _BEYOND_CHANCE or _share(each) > _MOST_OF_IT for each in found) else []
-    )
+    found = [each for each in found if each.evidence > _WORTH_KEEPING or _is_the_take(each)]
+    return found if any(each.evidence >= _BEYOND_CHANCE or _is_the_take(each) for each in found) else []
 
 
 def _sparse(times_s: Floats, points: Floats, matcher: Matcher) -> list[Stretch]:
@@ -85,6 +83,10 @@ def _in_one(stretch: Stretch, matcher: Matcher) -> bool:
         and up_and_down.mean() > 0.8
         and bounces_in_one(stretch.trace, stretch.steps[stretch.numbers == 1])
     )
+
+
+def _is_the_take(stretch: Stretch) -> bool:
+    return stretch.costs.min() < _ONE_FAIR_BAR and _share(stretch) > _MOST_OF_IT
 
 
 def _share(stretch: Stretch) -> float:
