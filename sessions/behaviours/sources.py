@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from django.db.models.fields.json import KeyTextTransform
@@ -81,7 +82,7 @@ class Scope:
     def sources(self) -> dict[str, list[UUID]]:
         """The takes that offer each source, newest first."""
         offered = defaultdict(list)
-        rows = self.takes().filter(guided=False).annotate(own=KeyTextTransform("source", "summary"))
+        rows: Any = self.takes().filter(guided=False).annotate(own=KeyTextTransform("source", "summary"))
         for key, *facts in rows.values_list("pk", "kind", "camera", "results_name", "duration_s", "own"):
             for source in _offered(*facts):
                 offered[source].append(key)
