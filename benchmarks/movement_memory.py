@@ -1,4 +1,4 @@
-"""The command's peak memory on a simulated performance at 720x576, looped to a few minutes and to two hours.
+"""The command's peak memory on a simulated performance at 360x288, looped to a minute and to two hours.
 
 python -m benchmarks.movement_memory [--minutes N] [--method M]…
 """
@@ -14,7 +14,7 @@ import av
 
 from vision.simulate.performance import Performance
 
-SHOW = Performance(duration_s=10, noise=0)
+SHOW = Performance(duration_s=10, size=(360, 288), noise=0)
 
 
 def looped(clip, path, minutes):

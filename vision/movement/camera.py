@@ -73,7 +73,7 @@ class CameraWatch:
         blocks = compare_blocks(self._anchor.thumbnail, picture.thumbnail)
         detailed = blocks.states.size - blocks.counts[PLAIN]
         known, rests = True, blocks.counts[STILL] >= max(_STILL_SHARE * detailed, 1)
-        moved = None
+        moved, was_moving = None, self.moving
         if self.moving or not rests:
             moved = self._fit(blocks, picture)
             known = moved is not None or bool(rests)
@@ -83,7 +83,8 @@ class CameraWatch:
         # While the scene slides under the blocks, their brightness says little about the light.
         gain = self._gain if self.moving else blocks.gain
         self.gain, self._gain = gain / self._gain, gain
-        self._unchecked = 0 if (known or not stirred) and abs(self.gain - 1) < 0.02 else _CHECK_EVERY
+        settled = (known or not (stirred or was_moving)) and abs(self.gain - 1) < 0.02
+        self._unchecked = 0 if settled else _CHECK_EVERY
         far = moved and _reach_px(moved, picture) > 4 * picture.thumbnail_pixel.real
         if far or (moved is None and not rests) or time_s - self._anchor_s > _ANCHOR_LIFE_S:
             self._anchor_at(time_s, picture)
@@ -103,16 +104,20 @@ class CameraWatch:
         pixel, (zoom, shift) = picture.thumbnail_pixel, self._step.after(self.view).since(self._anchor_view)
         guess = old * zoom + complex(shift.real / pixel.real, shift.imag / pixel.imag)
         anchor, now = self._anchor.thumbnail, picture.thumbnail
-        lit = cv2.convertScaleAbs(anchor, alpha=cv2.mean(now)[0] / max(cv2.mean(anchor)[0], 1))
+        # A small change of the mean comes from what slides into view, not from the light.
+        gain = cv2.mean(now)[0] / max(cv2.mean(anchor)[0], 1)
+        lit = cv2.convertScaleAbs(anchor, alpha=gain) if abs(gain - 1) > 0.04 else anchor
         points = (each.view(np.float32).reshape(-1, 2) for each in (old, guess))
         new, found, _ = cv2.calcOpticalFlowPyrLK(lit, now, *points, **_FLOW)  # type: ignore[call-overload]
         found = found.ravel() > 0
         zoom, shift, agreeing, stayed, spread = consensus(old[found], new.view(np.complex64).ravel()[found])
-        if agreeing < max(_LEAST_POINTS, 0.35 * len(old), 0.15 * blocks.states.size * len(old) / len(rows)):
+        # It takes less to believe that a movement goes on than that one has begun.
+        doubt = 0.6 if self.moving else 1
+        if agreeing < doubt * max(_LEAST_POINTS, len(old) * max(0.35, 0.15 * blocks.states.size / len(rows))):
             return None
         # One performer, or a row of them, is not spread like this. An even spread would give 0.29.
         narrower, wider = sorted([spread.real / now.shape[1], spread.imag / now.shape[0]])
-        if narrower < 0.14 or wider < 0.19 or not 0.7 < zoom < 1.4:
+        if narrower < 0.13 * doubt or wider < 0.19 * doubt or not 0.7 < zoom < 1.4:
             return None
         shift += (1 - zoom) * (0.5 + 0.5j)
         moved = View(zoom, complex(shift.real * pixel.real, shift.imag * pixel.imag))

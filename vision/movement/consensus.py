@@ -32,23 +32,23 @@ def consensus(
     agreeing = 0
     for _ in range(4):
         weights = power = 0.0
-        middle = new_middle = cross = spread = 0j
+        middle = new_middle = cross = plain = spread = 0j
         agreeing = 0
         for k in range(count):
             miss = abs(turn * old[k] + shift - new[k]) / _AGREE_PX
             if miss < 1:
                 # Performers who have hardly moved agree too, but less closely than the background.
-                weight, point = 1 / (1 + (6 * miss) ** 2), complex(old[k])
+                weight, point = 1 / (1 + (3 * miss) ** 2), complex(old[k])
                 weights, agreeing = weights + weight, agreeing + 1
                 middle, new_middle = middle + weight * point, new_middle + weight * new[k]
                 cross, power = cross + weight * point.conjugate() * new[k], power + weight * abs(point) ** 2
-                spread += weight * complex(point.real**2, point.imag**2)
+                plain, spread = plain + point, spread + complex(point.real**2, point.imag**2)
         if agreeing < 3:
             return 1.0, 0j, 0, 0, 0j
         middle, new_middle = middle / weights, new_middle / weights
         turn = (cross / weights - middle.conjugate() * new_middle) / (power / weights - abs(middle) ** 2)
         shift = new_middle - turn * middle
-        spread = spread / weights - complex(middle.real**2, middle.imag**2)
+        spread = (spread - complex(plain.real**2, plain.imag**2) / agreeing) / agreeing
     reach, stayed = 0.0, 0
     for k in range(count):
         reach += abs(turn * old[k] + shift - old[k]) / count

@@ -13,6 +13,7 @@ from vision.movement.regions import Box
 _ONE = 128
 """The background is kept in 128ths of a grey level."""
 _FEWEST_ROWS = 240
+_EDGE_SLACK = 0.1
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -39,7 +40,7 @@ class Background:
             self._carry(picture, step)
             # A carried background is a little blurred and a little out of place, which shows at every edge.
             edges = cv2.morphologyEx(picture.grey[:: self._every], cv2.MORPH_GRADIENT, _NEIGHBOURS)
-            limits = cv2.convertScaleAbs(edges, alpha=0.15, beta=int(limits[0, 0]))
+            limits = cv2.convertScaleAbs(edges, alpha=_EDGE_SLACK, beta=int(limits[0, 0]))
         # The decoder pads its rows. As one run of bytes they can be read at full speed, and need no copy.
         grey, (height, width), stride = picture.grey, picture.grey.shape, picture.grey.strides[0]
         run = as_strided(grey, [(height - 1) * stride + width], [1], writeable=False)

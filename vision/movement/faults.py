@@ -43,14 +43,16 @@ class Timeline:
         ]
 
     def stops(self) -> list[tuple[int, int]]:
-        """The runs that were taken for repeats, but after which nothing moved: the performer had stopped."""
-        return [
-            (start, stop)
-            for start, stop in self.runs(self.events == Event.REPEAT)
-            if stop < len(self.events)
-            and self.changes[stop] <= self.changes[start:stop].max() * 2
-            and stop > start + 1
-        ]
+        """The runs that were taken for repeats, but were only a lull."""
+        repeats, stops = self.events == Event.REPEAT, []
+        for start, stop in self.runs(repeats):
+            if stop < len(repeats):
+                during, after = self.changes[start:stop].max(), self.changes[stop]
+                alone = repeats[max(start - 30, 0) : stop + 30].sum() == stop - start
+                stayed_still = stop > start + 1 and after <= 2 * during
+                if stayed_still or (alone and during > 0.02 * min(self.changes[start - 1], after)):
+                    stops.append((start, stop))
+        return stops
 
     def missed_repeats(self) -> list[int]:
         """Those that came before there was a past to judge by. They count only among other repeats."""

@@ -57,11 +57,14 @@ class Scene:
         if repeated:
             self.event, self.step = Event.REPEAT, View()
             return
-        before, was_moving = self.camera.view, self.camera.moving or self.event == Event.BLUR
+        before, was_followed = self.camera.view, self.camera.moving
+        was_moving = was_followed or self.event == Event.BLUR
         known = self.camera.follow(time_s, picture, self.change > 1.5 * max(self._changes) + 0.02)
         self.step, self.event = self.camera.view.since(before), Event.NONE
         if not known and self.changed_share > 0.15:
             self.event = self._upheaval(picture, was_moving)
+        if self.event == Event.NONE and was_followed and not known:
+            self.event = Event.BLUR
         if self.event == Event.NONE and not 0.9 < self.camera.gain < 1.1:
             self.event = Event.LIGHT
         if self.event in (Event.NONE, Event.LIGHT) and not self.camera.moving and self._dissolves(picture):
