@@ -37,8 +37,10 @@ _NOTE_CONDUCTOR = """
 """
 _NOTE_FOLLOWER = """() => {
     window.notes = [];
-    const note = () => requestAnimationFrame(() => notes.push(performance.timeOrigin + performance.now()));
-    new MutationObserver(note).observe(document.querySelector(".count b"), { childList: true });
+    const count = document.querySelector(".count b");
+    const note = (number) => () => notes.push([performance.timeOrigin + performance.now(), number]);
+    const onChange = () => requestAnimationFrame(note(Number(count.textContent) || 0));
+    new MutationObserver(onChange).observe(count, { childList: true });
 }"""
 
 
@@ -57,7 +59,7 @@ def conduct(site: Site, page: Page, follower: Page, seconds: float) -> None:
     time.sleep(seconds)
     used_s = sum(site.server.process.cpu_times()[:2]) - before_s
     shown_ms, seen_ms, fell_ms, beats, numbers = np.array(page.evaluate("notes"), float).T
-    followed_ms = np.array([*follower.evaluate("notes"), np.inf])
+    followed = follower.evaluate("notes")
     page.click("#go")
     page.wait_for_selector("#result")
     summary = site.summary(page.url.removeprefix(site.url))
@@ -67,7 +69,9 @@ def conduct(site: Site, page: Page, follower: Page, seconds: float) -> None:
         "The site's CPU time", f"{1000 * used_s / len(shown_ms):.1f} ms a frame; {1000 / FPS:.1f} is one core"
     )
     falls = np.flatnonzero((np.diff(beats) > 0) & (numbers[1:] > 0)) + 1
-    after = followed_ms[np.searchsorted(followed_ms, seen_ms[falls])]
+    after = np.array(
+        [next((ms for ms, n in followed if n == numbers[i] and ms > seen_ms[i]), np.inf) for i in falls]
+    )
     for name, delays_ms in {
         "Capture to screen": shown_ms - seen_ms,
         "Beat to the conductor's screen": (shown_ms - fell_ms)[falls],
