@@ -105,7 +105,7 @@ def _takes(survey: Survey, marks: list[Mark], warnings: list[str]) -> list[Take]
     takes = sorted((take for take in scope.takes() if take.pk in offered), key=lambda t: t.pk not in marked)
     if not takes:
         raise CamitError("there is no recording left to look through")
-    kept, total_s = [], 0.0
+    kept, total_s = list[Take](), 0.0
     for take in takes[:MOST_TAKES]:
         total_s += (take.duration_s - series.start_s(take)) * len(series.lanes_of(take, survey.source))
         if kept and total_s > MOST_HOURS * 3600:

@@ -1,6 +1,6 @@
 """Each behaviour's share of a student's time, week by week."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 
@@ -25,8 +25,8 @@ def weekly_shares(student: Student, since: date | None) -> list[Weeks]:
 
 
 def _weeks(results: Results, first_day: int) -> Weeks:
-    measured_s: Counter = Counter()
-    seconds: Counter = Counter()
+    measured_s: dict[date, float] = defaultdict(float)
+    seconds: dict[tuple[Behaviour, date], float] = defaultdict(float)
     for finding in results.findings:
         if finding.measured_s and finding.take.day_number >= first_day:
             monday = _monday(finding.take)
