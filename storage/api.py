@@ -121,6 +121,7 @@ def following(path: Path, size: Callable[[], int]) -> Iterator[None]:
             except OSError as error:
                 log.warning("%s is not yet saved: %s", name, error)
 
+    under_way.send_growth(name, size())
     (thread := threading.Thread(target=follow, name="following", daemon=True)).start()
     try:
         yield

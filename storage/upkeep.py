@@ -35,7 +35,7 @@ def tidy() -> None:
 
 
 def _rescue(root: Path) -> None:
-    """The last second of a live take, which a browser's camera cannot send again."""
+    """What the bucket lacks of a live take, which a browser's camera cannot send again."""
     for path in root.glob("takes/*/recording.camit"):
         name, size = str(path.relative_to(root)), path.stat().st_size
         stored = bucket.listing(str(path.parent.relative_to(root))).get(name)

@@ -219,7 +219,9 @@ class Visit:
 
     def close(self) -> None:
         if _under_way.pop(self._token, None):
-            shutil.rmtree(self._root, ignore_errors=True)
+            # What the bucket could not take of a growing file is left for `upkeep` to rescue.
+            if all(map(self._is_as_stored, self._growing)):
+                shutil.rmtree(self._root, ignore_errors=True)
             self._alive.release()
 
     def _is_as_stored(self, name: str) -> bool:

@@ -37,6 +37,10 @@ def write(take, **files):
             (take.folder / name).write_bytes(data)
 
 
+def away(*_):
+    raise OSError(5, "the media store does not answer")
+
+
 def everything():
     return [*bucket.listing("takes"), *bucket.listing("students"), *bucket.listing("pieces")]
 
@@ -134,11 +138,8 @@ def test_a_chunk_that_the_store_did_not_take_is_not_acknowledged(cast, monkeypat
     with storage.visit():
         take = uploads.begin(cast.amara.student, cast.clara, "a.camit", 6, "1")
 
-    def fail(*_):
-        raise OSError(5, "the media store does not answer")
-
     with monkeypatch.context() as patch, pytest.raises(OSError), storage.visit():
-        patch.setattr(bucket, "append", fail)
+        patch.setattr(bucket, "append", away)
         uploads.append(take, 0, b"abcdef")
     take.refresh_from_db()
     with storage.visit():
@@ -173,6 +174,19 @@ def test_a_live_take_goes_on_elsewhere_and_a_killed_process_loses_no_frame(take,
     execute(take.runs.get(job=Run.Job.ANALYSE).pk)
     assert list(read_packets(take.recording_path)) == lesson_packets[:5]
     assert Take.objects.get().summary["frames"] == 5
+
+
+def test_frames_that_came_while_the_store_was_away_are_sent_when_it_is_back(
+    take, lesson_packets, monkeypatch
+):
+    with monkeypatch.context() as patch, pytest.raises(OSError), storage.visit():
+        stream = TakeStream(take)
+        patch.setattr(bucket, "append", away)
+        stream.receive(lesson_packets[0], shown=False)
+        stream.finish([])
+    monkeypatch.setattr(upkeep, "_JUST_BEGUN_S", -time.time())
+    upkeep.tidy()
+    assert take.recording_path.read_bytes() == lesson_packets[0]
 
 
 def test_what_is_written_for_a_take_that_was_deleted_meanwhile_does_not_stay(take):
