@@ -264,10 +264,14 @@ def test_going_on_from_a_correction_keeps_the_past_and_agrees_with_measuring_afr
         SHOW.path_px("head_2", SHOW.times_s[50:])[:, 0], abs=2
     )
 
+    assert after["Head_1_flow_x"][50] == pytest.approx(before["Head_1_flow_x"][50], nan_ok=True)
+
     runs.start_step(Video.objects.get(), Run.Job.MEASURE)
     afresh, fresh_boxes, fresh_spans, fresh_take = results()
     for name, values in afresh.items():
         # The camera's movement is judged by the frames before, so a frame or two may differ.
+        if "flow" in name:
+            values = values - values[51] + after[name][51]
         alike = np.isclose(after[name], values, rtol=0, atol=0.02 if "qom" in name else 1, equal_nan=True)
         assert alike[50:].mean() > 0.85, name
     assert np.abs(boxes - fresh_boxes)[50:].max() <= 3

@@ -62,8 +62,8 @@ def _join(series: Series, later: Series, name: str, count: int) -> None:
             continue
         kept, new = series[column][:first], later[column][lead:]
         if part.startswith("flow"):
-            # It counts from where it began, so it is made to go on from the last place that is kept.
-            new = new - _last_known(later[column][:lead]) + _last_known(kept)
+            # It counts from where it began, so it is made to go on from where it was on that frame.
+            new = new - _last_known(later[column][: lead + 1]) + _last_known(series[column][: first + 1])
         elif part.startswith("steady"):
             # The later camera counts from where it began, too. The earlier one knows the whole shot.
             shift, zoom = series[f"camera_{part[-1]}"][first:], series["camera_zoom"][first:]
