@@ -21,7 +21,9 @@ class EnsembleForm(forms.Form):
         max_length=NAME_LENGTH,
         help_text="Players see this, and not who is conducting.",
     )
-    players = forms.ModelMultipleChoiceField(None, required=False, widget=forms.CheckboxSelectMultiple)
+    players = forms.ModelMultipleChoiceField(
+        Student.objects.none(), required=False, widget=forms.CheckboxSelectMultiple
+    )
 
     def __init__(self, candidates: StudentQuerySet, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -31,7 +31,8 @@ class FileForm(forms.Form):
 @explains_missing_consent
 def upload(request: Request, student_id: str) -> HttpResponse:
     student = get_object_or_404(Student.objects.uploadable_by(request.user), pk=student_id)
-    chosen = chosen_fields(student.pk, request.GET) | {"guided": False}
+    chosen = chosen_fields(student.pk, request.GET)
+    del chosen["guided"]
     if request.method != "POST":
         limits = {"suffixes": uploads.suffixes_for(chosen["kind"]), "max_gb": uploads.MAX_BYTES // 10**9}
         return render(request, "frontend/upload.html", {"student": student, "kinds": KINDS} | chosen | limits)

@@ -18,7 +18,7 @@ _GROUND, _TRAIL, _PALM = (24, 29, 40), (163, 173, 255), (255, 255, 255)
 def pictures(table: TableFrame) -> Iterator[NDArray[np.uint8]]:
     """One for each row: the palm and its trail, at one scale throughout."""
     places = table.values[:, [table.names.index(name) for name in ("x", "y")]] * [1, -1]
-    seen = ~np.isnan(places).any(axis=1)
+    seen = ~np.isnan(places.sum(axis=1))
     # Percentiles, as one wild sample would shrink all the rest to a dot.
     low, high = np.percentile(places[seen], [0.5, 99.5], axis=0) if seen.any() else np.zeros((2, 2))
     unit = ((high - low) / _SIZE_PX).max() / _FILLED or 1

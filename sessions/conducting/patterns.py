@@ -23,7 +23,8 @@ def teach(take: Take, name: str, beats: int, start_s: float, end_s: float) -> Pa
 
 
 def remove(pattern: Pattern) -> None:
-    Run.objects.active().filter(pk=pattern.run_id).update(state=Run.State.CANCELLED)
+    if pattern.run_id:
+        Run.objects.active().filter(pk=pattern.run_id).update(state=Run.State.CANCELLED)
     pattern.delete()
     if pattern.file_name:
         pattern.path.unlink(missing_ok=True)

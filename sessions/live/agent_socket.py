@@ -150,7 +150,8 @@ class AgentSocket(Socket):
     def _new_preview(self, kind: str) -> Preview:
         warm_up([kind])
         page = self._newest_page
-        return Preview(kind, page and Student.objects.filter(pk=page.student_id).first())
+        student_id = page.student_id if page else None
+        return Preview(kind, Student.objects.filter(pk=student_id).first() if student_id else None)
 
     @property
     def _newest_page(self) -> _Lease | None:
