@@ -119,6 +119,14 @@ def test_folds_a_take_with_about_one_sample_a_beat(metre, tempo):
     assert report.summary["measures"]["unsteadiness_pct"] is None
 
 
+def test_a_ragged_sparse_triangle_is_not_recounted_as_two():
+    phase = np.sort(np.random.default_rng(0).uniform(0, 30, 400))
+    turns = [0, 0.1, 0.3, 0.38, 0.5, 0.58, 0.62, 0.82, 1]
+    x = np.interp(phase % 1, turns, [0, 0, 0, 0.7, 0.7, 0.7, 0.7, 0, 0])
+    y = np.interp(phase % 1, turns, [1, 0, 0, 0.08, 0.08, 0.03, 0.05, 1, 1])
+    assert analyse(path(2 * phase, x, y)).summary["metre"] == "3/4"
+
+
 def test_a_quick_flick_in_two_is_not_a_triangle():
     take = perform(3076, [Passage(10, "2/4", 150)], replace(Style.of(3076), stroke="clipped", rebound=0.27))
     assert analyse(take.seen_from(-45).table()).summary["metre"] == "2/4"

@@ -9,21 +9,21 @@ from vision.conducting.recognition.bars import Chain
 from vision.conducting.recognition.beats import GUESSED, Stretch, beats_of, extended
 from vision.conducting.recognition.cycles import Cycles
 from vision.conducting.recognition.matching import Matcher
-from vision.conducting.recognition.trace import RATE_HZ, Trace
+from vision.conducting.recognition.trace import RATE_HZ, SPARSE_S, Trace
 
 _CONVINCING = 1.7
 """The evidence that a stretch needs. A beat that is on time and in its place gives about 1."""
 _OFF_TIME, _OFF_PLACE, _FAIR_COST = 0.22, 0.5, 0.4
 """At these a beat is no evidence either way: shares of a beat and of the height, and a bar's cost."""
 _SLOWEST_S, _KEEPS_TIME = 2.2, 0.5
-_EVEN, _TRIAL_BARS = 0.5, 12
+_EVEN, _TRIAL_BARS, _FLICK_S = 0.5, 12, 0.25
 
 
-def stretches(trace: Trace, chain: Chain, matcher: Matcher) -> list[Stretch]:
-    """In order of time."""
+def stretches(trace: Trace, chain: Chain, matcher: Matcher, averaged: bool = False) -> list[Stretch]:
+    """In order of time. A path that folding has `averaged` has beats less even than the conductor's."""
     sorts = (matcher.counted + 2 * matcher.stirs)[chain.views]
     found = [
-        _judged(_recounted(trace, chain, _trimmed(part, chain, matcher), matcher), matcher)
+        _judged(_recounted(trace, chain, _trimmed(part, chain, matcher), matcher, averaged), matcher)
         for run in chain.runs()
         for part in np.split(run, np.flatnonzero(np.diff(sorts[run])) + 1)
         if not matcher.stirs[chain.views[part[0]]]
@@ -66,7 +66,7 @@ def _trimmed(run: NDArray, chain: Chain, matcher: Matcher) -> NDArray:
     return run[int(first) : len(run) - int(last)]
 
 
-def _recounted(trace: Trace, chain: Chain, run: NDArray, matcher: Matcher) -> Stretch:
+def _recounted(trace: Trace, chain: Chain, run: NDArray, matcher: Matcher, averaged: bool) -> Stretch:
     """Equal bars whose beats are far from equal have been miscounted, as when some are too slight to show."""
     stretch, trial = beats_of(trace, chain, run, matcher), run[:_TRIAL_BARS]
     lengths = np.log(chain.lasts[trial] - chain.firsts[trial])
@@ -79,17 +79,17 @@ def _recounted(trace: Trace, chain: Chain, run: NDArray, matcher: Matcher) -> St
         views, costs = matcher.by_kind(cycles, trace.counts(firsts, lasts))
         return [Chain(firsts, lasts, *each, cycles) for each in zip(views.T, costs.T, strict=True)]
 
-    read_as, straight = (
-        np.median(matcher.beats[chain.views[trial]]),
-        not matcher.bounces[chain.views[trial]].any(),
-    )
+    read_as, gaps = np.median(matcher.beats[chain.views[trial]]), np.diff(stretch.steps)
+    # A quick flick can pass for a straight stroke, and then makes a beat too short for any hand.
+    flicked = np.percentile(gaps, 25) < _FLICK_S * RATE_HZ and not matcher.bounces[stretch.views].any()
+    flicked &= not averaged and trace.step_s < SPARSE_S
     best, winner = max(best + 0.3, _EVEN), None
     for kind, other in enumerate(by_kind(trial)):
         likely = other.costs.mean() < min(chain.costs[trial].mean() + 0.3, 0.55)
         likely &= not matcher.stirs[other.views[0]]
         # Every other beat of a ragged bar is even too, and proves nothing.
         count = matcher.beats[other.views[0]]
-        if likely and (count >= read_as or (straight and read_as % count)):
+        if likely and (count >= read_as or (flicked and read_as % count)):
             evenness = evenness_of(beats_of(trace, other, trial - trial[0], matcher))
             best, winner = (evenness, kind) if evenness > best else (best, winner)
     if winner is None:

@@ -48,7 +48,7 @@ def _sparse(times_s: Floats, points: Floats, matcher: Matcher) -> list[Stretch]:
     for even_s, drawn in unfolded(times_s, points):
         if trace := Trace.of(even_s, drawn):
             chain = cut(trace, matcher)
-            folded = [_evened(each) for each in stretches(trace, chain, matcher)]
+            folded = [_evened(each) for each in stretches(trace, chain, matcher, averaged=True)]
             found += folded
             if folded or matcher.stirs[chain.views].any():
                 read_s += [even_s[0], even_s[-1] + 1 / RATE_HZ]
