@@ -1,6 +1,6 @@
 """Head tracking beside OpenCV's KCF and CSRT.
 
-python -m benchmarks.movement_tracking DATA [--seed N] [--csrt] [VIDEO…]
+python -m benchmarks.movement_tracking DATA [--seed N] [--trials N] [--csrt] [VIDEO…]
 
 The marked clips are tracked whole, from their files; then in harder trials made from them. In each VIDEO
 and in the ensemble clip, the face detector stands in for marks.
@@ -8,6 +8,7 @@ and in the ensemble clip, the face detector stands in for marks.
 
 import argparse
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -17,7 +18,6 @@ from threadpoolctl import threadpool_limits
 from benchmarks import movement_trials as trials
 from vision.movement import api
 
-TRIALS_A_CLIP = 5
 DETECT_EVERY = 50
 
 
@@ -70,7 +70,7 @@ def harder(clips, peers, seed):
     }
     for kind, make in kinds.items():
         scores = {name: [] for name in ("CAMIT", *peers)}
-        for trial in (make(clip) for clip in clips * TRIALS_A_CLIP):
+        for trial in (make(clip) for clip in clips):
             for name, each in scores.items():
                 pictures = (cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR) for grey in trial.pictures)
                 centres = (
@@ -112,18 +112,18 @@ def main():
     parser.add_argument(
         "--seed", type=int, default=1, help="of the trials; 0 is what the tracker was tuned on"
     )
-    parser.add_argument("--csrt", action="store_true", help="also run CSRT on all but the whole clips: slow")
+    parser.add_argument("--csrt", action="store_true", help="also run CSRT, which is slow")
+    parser.add_argument("--trials", type=int, default=2, help="of each kind, from each clip")
     args = parser.parse_args()
-    peers = {"KCF": cv2.TrackerKCF.create, "CSRT": cv2.TrackerCSRT.create}
+    peers = {"KCF": cv2.TrackerKCF.create} | ({"CSRT": cv2.TrackerCSRT.create} if args.csrt else {})
     clips = {video: trials.marked(video) for video in sorted(args.data.glob("heads/*.mp4"))}
     with threadpool_limits(1):
         # This also loads the kernels, and holds OpenCV to one thread.
-        trials.track(next(iter(clips.values())))
+        first = next(iter(clips.values()))
+        trials.track(replace(first, pictures=first.pictures[:30]))
         for video, clip in clips.items():
             whole(video, clip, peers)
-        if not args.csrt:
-            del peers["CSRT"]
-        harder(list(clips.values()), peers, args.seed)
+        harder(list(clips.values()) * args.trials, peers, args.seed)
         for video in [args.data / "performance/raga_ensemble.mp4", *args.videos]:
             detected(video, peers)
 

@@ -42,12 +42,12 @@ def change(old: Grey, new: Grey, profile: NDArray[np.float32]) -> tuple[float, f
     for y in range(old.shape[0]):
         in_row = cleared = np.int32(0)
         for x in range(old.shape[1]):
-            step = np.int32(max(abs(np.int32(new[y, x]) - np.int32(old[y, x])) - _NOISE, 0))
+            step = np.int32(np.maximum(abs(np.int32(new[y, x]) - np.int32(old[y, x])) - _NOISE, 0))
             by_column[x] += np.float32(step)
             in_row = np.int32(in_row + step)
             cleared = np.int32(cleared + (step > 3 * _NOISE))
         by_row[y] = in_row
-        total, clear = total + in_row, clear + cleared
+        total, clear = total + int(in_row), clear + int(cleared)
     return total / old.size, clear / old.size
 
 

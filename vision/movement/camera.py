@@ -58,7 +58,7 @@ class CameraWatch:
         """How much lighter the last picture was than the one before."""
         self.moving = False
         self._unchecked = _CHECK_EVERY
-        self._step = View()
+        self._step, self._gain = View(), 1.0
         self._anchor_at(time_s, picture)
 
     def follow(self, time_s: float, picture: Picture, stirred: bool) -> bool:

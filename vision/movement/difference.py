@@ -29,7 +29,7 @@ class Background:
         self._pixel = complex(picture.pixel.real, picture.pixel.imag * self._every)
         self._levels = self._rows(picture)
         self._threshold = np.full((1, picture.grey.shape[1]), threshold, np.uint8)
-        self._changed = np.zeros(self._levels.shape, np.uint8)
+        self._changed: NDArray = np.zeros(self._levels.shape, np.uint8)
 
     def update(self, picture: Picture, step: View, gain: float) -> None:
         """Compare and adapt, after allowing for the camera's `step` and the light's `gain`."""

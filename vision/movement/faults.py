@@ -85,9 +85,7 @@ class Timeline:
         steps_s = np.diff(self.times_s)
         return np.append(abs(steps_s - self.step_s) > self.step_s / 4, False)
 
-    def camera_spans(
-        self, middles: NDArray[np.complex128], zooms: NDArray[np.float64], width: int
-    ) -> list[Span]:
+    def camera_spans(self, middles: NDArray, zooms: NDArray[np.float64], width: int) -> list[Span]:
         """`middles` is where the middle of the picture is in the shot's first frame."""
         fresh = np.isin(self.events, (Event.FIRST, Event.CUT))
         seconds = np.diff(self.times_s, prepend=self.times_s[0] - 1)

@@ -61,7 +61,7 @@ def _shift(old: Grey, new: Grey) -> tuple[float, float]:
     rows, columns = np.nonzero(changed > noise)
     if len(rows) < _FEWEST_PIXELS:
         return 0, 0
-    flow = cv2.calcOpticalFlowFarneback(old, new, None, 0.5, 3, 9, 2, 5, 1.1, 0)  # type: ignore[call-overload]
+    flow = cv2.calcOpticalFlowFarneback(old, new, None, 0.5, 3, 9, 2, 5, 1.1, 0)
     weights = np.minimum(changed[rows, columns] - noise, _CLEAR).astype(np.float32)
     mean = weights @ flow[rows, columns] / weights.sum()
     exact, rigidity = _aligned(old, new, rows, columns, mean)

@@ -31,6 +31,15 @@ class Tracker:
     The first look is never forgotten, so the box does not creep off its target over a long video.
     """
 
+    _memory: Memory
+    """A running mean of what was seen."""
+    _known: Memory
+    """The same with a share of the first look. This is what is looked for."""
+    _last: Memory
+    _earlier: deque[Memory]
+    _unlearnt: int
+    """Frames since the last was learnt."""
+
     def __init__(self, picture: Picture, box: Box) -> None:
         self.lost = False
         self.misled_since_s: float | None = None
@@ -58,7 +67,10 @@ class Tracker:
     def follow(self, time_s: float, picture: Picture, step: View) -> None:
         self.misled_since_s = None
         if step != View():
-            self._place, self._usual_size = self._place.carried(step), self._usual_size * step.zoom
+            carried, self._usual_size = self._place.carried(step), self._usual_size * step.zoom
+            # A camera may be following this very target, so a small step is no guide to where it is.
+            if self.lost or self._place.apart(carried) > _SAME_PLACE:
+                self._place, self._speed = carried, 0j
             if self._search:
                 self._search.last = self._search.last.carried(step)
         if not self.lost:
@@ -93,10 +105,11 @@ class Tracker:
             if as_it_was or time_s - self._doubted_s > _LONGEST_DOUBT_S:
                 self._search = None
         if sighting.likeness < _DOUBT_BELOW:
+            was_sure = likeness(self._last.look, self._known.look) > _SURE_ABOVE
             if not self._search:
                 self._doubt(time_s, picture)
             sudden = likeness(sighting.seen.look, self._last.look) < 0.3
-            if sudden or sighting.evidence < _LOST_BELOW:
+            if (sudden and was_sure) or sighting.evidence < _LOST_BELOW + sudden * 0.05:
                 self.lost = True
                 return
         self._learn(sighting)
