@@ -172,7 +172,8 @@ async def lesson(site, count: int, seconds: float, unruly: bool) -> None:
     print("Due to page: p50 {:.0f} ms, p95 {:.0f} ms, most {:.0f} ms".format(*_spread(delays_ms)))
     print("Pages: p50 {:.0f} ms, p95 {:.0f} ms, most {:.0f} ms".format(*_spread(waits_ms)))
     print(f"Web CPU, pages included: {1000 * cpu_s / frames:.2f} ms a frame, {cpu_s / seconds:.2f} cores")
-    print("Web memory at each fifth, MB:", *(f"{part[-1]:.0f}" for part in np.array_split(sizes_mb, 5)))
+    fifths = np.linspace(0, len(sizes_mb) - 1, 6, dtype=int)
+    print("Web memory at the start and after each fifth, MB:", *(f"{sizes_mb[at]:.0f}" for at in fifths))
     for each in students[count:]:
         print(f"{each.habit}: sent {each.sent} frames, and its page got {len(each.delays_ms)}")
 

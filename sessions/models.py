@@ -201,7 +201,7 @@ class Run(models.Model):
     @property
     def whose(self) -> uuid.UUID | None:
         """The id of the student whom it is about."""
-        of_take = Take.objects.filter(pk=self.take_id).values_list("student", flat=True)
+        of_take = Take.objects.filter(pk__in=[self.take_id]).values_list("student", flat=True)
         return self.student_id or of_take.first()
 
     def as_claimed(self) -> RunQuerySet:

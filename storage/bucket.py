@@ -6,6 +6,7 @@ object under its name, and a series of objects under `pieces/NAME/`. Every failu
 
 import errno
 import io
+import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -81,8 +82,7 @@ def fetch(name: str, stored: Stored, path: Path) -> None:
         raise _incomplete(name)
     path.touch()
     side_by_side(get, pieces)
-    with path.open("r+b") as file:
-        file.truncate(stored.size)
+    os.truncate(path, stored.size)
 
 
 def read(name: str, start: int, end: int, in_pieces: bool = False) -> bytes:

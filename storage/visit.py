@@ -43,7 +43,7 @@ class BucketPath(PosixPath):
             found[0].fill(found[1])
         return str(self)
 
-    def open(self, mode: str = "r", *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+    def open(self, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
         if found := self.in_visit():
             visit, name = found
             if mode == "rb" and visit.is_hurried and (reader := visit.reader(name)) and self._is_large():

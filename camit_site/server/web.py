@@ -89,7 +89,7 @@ class _Daphne(Server):
 def run_web(host: str, port: int, https_port: int | None, on_listening: Callable[[list[int]], None]) -> None:
     """Serve until SIGINT or SIGTERM. `on_listening` gets the port, and then that of HTTPS if there is one."""
     endpoints = build_endpoint_description_strings(host=host, port=port)
-    if https_port is not None:
+    if https_port is not None and settings.OWN_CERTIFICATE:
         pem = quoteStringArgument(str(settings.OWN_CERTIFICATE.with_name(certificate.SITE)))
         endpoints.append(f"ssl:{https_port}:interface={quoteStringArgument(host)}:privateKey={pem}")
     # Daphne's factory names this class itself, and has no option for another.

@@ -21,12 +21,12 @@ def fingerprint() -> str:
 
 def doorstep(get_response: Handler) -> Handler:
     """Middleware, as it stands in for every address, and needs no session."""
-    if not settings.OWN_CERTIFICATE:
+    if not (authority := settings.OWN_CERTIFICATE):
         raise MiddlewareNotUsed
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if request.path == f"/{trust.CERTIFICATE_PATH}":
-            der = ssl.PEM_cert_to_DER_cert(settings.OWN_CERTIFICATE.read_text())
+            der = ssl.PEM_cert_to_DER_cert(authority.read_text())
             return HttpResponse(der, "application/x-x509-ca-cert")
         if request.is_secure() or request.path == "/healthz":
             return get_response(request)

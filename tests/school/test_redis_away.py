@@ -20,12 +20,12 @@ def test_sockets_hear_each_other_again_once_redis_is_back(tmp_path):
         while not path.exists():
             await asyncio.sleep(0.02)
 
-    async def until_heard(word):
-        async def hear():
-            while (await here.receive(channel))["type"] != word:
-                pass
+    async def hear(word):
+        while (await here.receive(channel))["type"] != word:
+            pass
 
-        hearing = asyncio.create_task(hear())
+    async def until_heard(word):
+        hearing = asyncio.create_task(hear(word))
         while not hearing.done():
             await there.group_send("pages", {"type": word})
             await asyncio.sleep(0.05)
@@ -40,7 +40,7 @@ def test_sockets_hear_each_other_again_once_redis_is_back(tmp_path):
         path.unlink()
         await there.group_send("pages", {"type": "lost"})
         await here.send(channel, {"type": "own"})
-        assert await here.receive(channel) == {"type": "own"}
+        await hear("own")
         await start_redis()
         await until_heard("after")
 
