@@ -16,14 +16,13 @@ from sessions.archive.studies.runs import make_comparison, make_coordination
 from sessions.behaviours.intake import read_upload
 from sessions.behaviours.surveying import run_survey
 from sessions.claim import Claim, Lost, worker_name
-from sessions.conducting import patterns
 from sessions.keeping.seals import seal
 from sessions.kinds import KINDS
 from sessions.models import Run, Take
 from sessions.recordings import open_recording, shown_rows
 from sessions.replay.film import make_film
 from sessions.replay.sound import keep_uploaded_sound, sound_of
-from sessions.teaching import learning, looks, rescoring
+from sessions.teaching import learning, looks, patterns, rescoring
 from storage import api as storage
 from students.models import Student
 from vision.capture.protocol import MAX_TAKE_S

@@ -7,8 +7,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from sessions import hand_models, lifecycle
-from sessions.keeping import space
+from sessions import hand_models, lifecycle, space
 from sessions.kinds import KINDS
 from sessions.models import Run, Take
 from storage import api as storage

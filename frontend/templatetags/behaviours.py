@@ -12,6 +12,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from frontend.behaviour_strip import strip
+from frontend.playable import playable_url
 from frontend.templatetags.camit import icon
 from sessions.behaviours import series, sources
 from sessions.behaviours.models import KIND, OfRecording, Survey
@@ -19,7 +20,6 @@ from sessions.behaviours.results import Behaviour, Clip
 from sessions.behaviours.weeks import weekly_shares
 from sessions.models import Take
 from sessions.readings import CHUNK_S
-from sessions.replay.playable import playable_url
 from students.models import Student
 
 register = template.Library()

@@ -2,7 +2,7 @@
 
 from django import template
 
-from sessions.keeping import space
+from sessions import space
 from students.models import User
 
 register = template.Library()

@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from frontend.access import only_for
 from frontend.request import Request
-from sessions.keeping import retention, space
+from sessions import space
+from sessions.keeping import retention, seals
 from sessions.keeping.models import Retention
 from students.models import User
 
@@ -35,7 +36,7 @@ def disk(request: Request) -> HttpResponse:
             )
         messages.success(request, "Your choice is saved.")
         return redirect("disk")
-    students = list(space.use_by_student(request.user))
+    students = list(seals.use_by_student(request.user))
     context = {"students": students, "total_bytes": sum(each.size_bytes for each in students), "form": form}
     if chosen:
         from_at = max(chosen.chosen_at + retention.SECOND_THOUGHTS, timezone.now())

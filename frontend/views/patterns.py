@@ -12,11 +12,11 @@ from django.views.decorators.http import require_POST
 from frontend.access import only_for
 from frontend.request import Request
 from frontend.views.take import stage_of
-from sessions.conducting import patterns as teaching
 from sessions.conducting.models import Pattern
 from sessions.kinds.conducting import ideals
 from sessions.models import Take
 from sessions.replay.models import OwnPlaying
+from sessions.teaching import patterns as teaching
 from students.assignments import Exercise
 from students.models import Student, User
 from students.passages import PATTERN_NAME_LENGTH

@@ -4,9 +4,13 @@ import hashlib
 from contextlib import suppress
 from pathlib import Path
 
+from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
+
 from sessions.keeping.inventory import Owner, files_under, kept_by
 from sessions.keeping.models import Seal
 from sessions.models import Take
+from students.models import Student, User
 from students.turns import turn
 
 _PIECE_BYTES = 2**20
@@ -39,6 +43,14 @@ def at_rest(owner: Owner) -> Owner | None:
 
 def digests_of(owner: Owner) -> dict[str, dict[str, list]]:
     return Seal.objects.filter(**_whose(owner)).values_list("digests", flat=True).first() or {}
+
+
+def use_by_student(user: User) -> QuerySet:
+    """Those whom the user teaches, and their own uploads, largest first, each with `size_bytes`."""
+    sums = Seal.objects.filter(student=OuterRef("pk")).values("student").annotate(sum=Sum("size_bytes"))
+    theirs = Q(pk__in=Student.objects.editable_by(user)) | Q(account=user, holds_uploads=True)
+    sized = Student.objects.filter(theirs).annotate(size_bytes=Coalesce(Subquery(sums.values("sum")), 0))
+    return sized.order_by("-size_bytes", "name")
 
 
 def name_in(owner: Owner, path: Path) -> str:

@@ -9,9 +9,8 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from sessions import lifecycle
+from sessions import lifecycle, space
 from sessions.analysis import warm_up
-from sessions.keeping import space
 from sessions.kinds import DEFAULT_KIND, known_kind
 from sessions.live.capacity import FULL, Place
 from sessions.live.socket import (

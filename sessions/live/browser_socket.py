@@ -5,8 +5,7 @@ import time
 
 from django.utils import timezone
 
-from sessions import hand_models
-from sessions.keeping import space
+from sessions import hand_models, space
 from sessions.live.browser_camera import BrowserCamera
 from sessions.live.capacity import BROWSER_PLACES, FULL, Place
 from sessions.live.socket import UNWATCHED_TAKE_S, WATCH_EVERY_S, Message, Socket, in_thread, page_message

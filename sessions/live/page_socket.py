@@ -7,8 +7,7 @@ from contextlib import suppress
 
 from django.utils import timezone
 
-from sessions import lifecycle
-from sessions.keeping import space
+from sessions import lifecycle, space
 from sessions.live.socket import (
     WATCH_EVERY_S,
     WATCH_LASTS_S,

@@ -6,9 +6,8 @@ from abc import ABC, abstractmethod
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
-from sessions import lifecycle
+from sessions import lifecycle, space
 from sessions.analysis import Analysis, Watching
-from sessions.keeping import space
 from sessions.kinds import KINDS
 from sessions.models import Take
 from sessions.readings import brief

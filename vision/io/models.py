@@ -4,6 +4,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -39,13 +40,9 @@ def read_model(path: Path, kind: str, version: int) -> dict[str, NDArray]:
     except OSError as error:
         raise InputError(f"the model cannot be read ({error.strerror or error})") from error
     except (
-        ValueError,
-        KeyError,
-        EOFError,
-        MemoryError,
-        RuntimeError,
-        zipfile.BadZipFile,
-        zlib.error,
+        *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),
+        # NumPy reads an array's header as Python source.
+        *(ValueError, KeyError, TypeError, OverflowError, MemoryError, SyntaxError, TokenError),
     ) as error:
         raise InputError("this is not a CAMIT model, or it is damaged") from error
     if found_kind != kind:

@@ -65,6 +65,6 @@ class Classifier:
         fitting = all(
             a.shape == shape and np.isfinite(a).all() for a, shape in zip(arrays, shapes, strict=True)
         )
-        if not fitting or len(labels) < 2:
+        if not fitting or len(labels) < 2 or not all(labels):
             raise InputError("the model is damaged: its parts do not fit together")
         return cls(labels, descriptor, *arrays)

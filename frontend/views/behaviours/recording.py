@@ -6,6 +6,7 @@ from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from frontend.playable import playable_url
 from frontend.request import Request
 from frontend.views.behaviours import overview, survey
 from frontend.views.take import stage_of
@@ -15,7 +16,6 @@ from sessions.behaviours.results import Behaviour, results_of
 from sessions.behaviours.sources import Scope, is_table, source_name, title_of
 from sessions.models import Take
 from sessions.readings import CHUNK_S
-from sessions.replay.playable import playable_url
 from sessions.replay.sound import has_sound
 
 

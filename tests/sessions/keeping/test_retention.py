@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from django.utils import timezone
 
-from sessions.keeping import space
+from sessions.keeping import seals
 from sessions.keeping.checking import check
 from sessions.keeping.inventory import files_under
 from sessions.keeping.models import Retention
@@ -30,7 +30,7 @@ def test_old_footage_goes_a_day_after_the_teacher_says_so_and_its_score_stays(ca
         old_take.refresh_from_db()
         return old_take.recording_path.exists()
 
-    summary, [before, _] = old_take.summary, space.use_by_student(cast.clara)
+    summary, [before, _] = old_take.summary, seals.use_by_student(cast.clara)
     assert before.size_bytes == sum(path.stat().st_size for path in files_under(old_take.folder))
     assert swept()
     assert "1 take will lose" in cast.clara.client.post("/disk/", {"days": 31}, follow=True).text
@@ -39,7 +39,7 @@ def test_old_footage_goes_a_day_after_the_teacher_says_so_and_its_score_stays(ca
     assert not swept()
     assert {path.name for path in files_under(old_take.folder)} == {"summary.json", "series.csv", "spans.csv"}
     assert old_take.summary == summary
-    assert space.use_by_student(cast.clara)[0].size_bytes < before.size_bytes / 10
+    assert seals.use_by_student(cast.clara)[0].size_bytes < before.size_bytes / 10
     assert "no video any more" in cast.amara.client.get(old_take.get_absolute_url()).text
     assert (old_take, []) in list(check())
     cast.clara.client.post("/disk/", {"days": ""})

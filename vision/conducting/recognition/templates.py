@@ -129,6 +129,8 @@ def load(path: Path) -> list[Template]:
     )
     if not sound or (arrays["beat_steps"][:, :2] < 0).any() or (arrays["beat_steps"] >= STEPS).any():
         raise InputError("this conducting model is damaged")
+    if any(steps[0] > steps[steps >= 0][-1] for steps in arrays["beat_steps"]):
+        raise InputError("this conducting model is damaged: its beats are out of order")
     columns = (arrays[name] for name in (*_STORED, "beat_steps"))
     return [
         Template(

@@ -1,15 +1,10 @@
-"""How much of the disk each student takes up, and how much is left."""
+"""How much room the disk has left."""
 
 import errno
 import shutil
 from dataclasses import dataclass
 
 from django.conf import settings
-from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
-from django.db.models.functions import Coalesce
-
-from sessions.keeping.models import Seal
-from students.models import Student, User
 
 RESERVE_BYTES = 250 * 10**6
 """Live takes stop short of this, so that the database still has room. Uploads stop at twice as much."""
@@ -41,11 +36,3 @@ def disk() -> Disk:
 def require_room() -> None:
     if disk().is_full:
         raise OSError(errno.ENOSPC, "the disk is full")
-
-
-def use_by_student(user: User) -> QuerySet:
-    """Those whom the user teaches, and their own uploads, largest first, each with `size_bytes`."""
-    sums = Seal.objects.filter(student=OuterRef("pk")).values("student").annotate(sum=Sum("size_bytes"))
-    theirs = Q(pk__in=Student.objects.editable_by(user)) | Q(account=user, holds_uploads=True)
-    sized = Student.objects.filter(theirs).annotate(size_bytes=Coalesce(Subquery(sums.values("sum")), 0))
-    return sized.order_by("-size_bytes", "name")
