@@ -86,7 +86,8 @@ def _in_one(stretch: Stretch, matcher: Matcher) -> bool:
 
 
 def _is_the_take(stretch: Stretch) -> bool:
-    return stretch.costs.min() < _ONE_FAIR_BAR and _share(stretch) > _MOST_OF_IT
+    fair = stretch.costs.min() < _ONE_FAIR_BAR or not stretch.numbers.any()
+    return fair and _share(stretch) > _MOST_OF_IT
 
 
 def _share(stretch: Stretch) -> float:
