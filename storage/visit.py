@@ -143,9 +143,8 @@ class Visit:
                 return path.unlink(missing_ok=True)
             if "a" not in mode or "+" in mode or (name in self._stored and self._stored[name].is_whole):
                 self.fill(name)
-            if {"a", "+"} & set(mode) and path.exists() and path.stat().st_nlink > 1:
-                with replacing(path) as own:
-                    shutil.copy2(path, own)
+            if {"a", "+"} & set(mode) and path.exists():
+                _make_own(path)
             if "a" in mode:
                 self._growing.setdefault(name, _is_hollow(path))
 
@@ -186,6 +185,7 @@ class Visit:
         if known and known.size and not known.is_whole and not path.stat().st_size:
             bucket.delete_pieces(name)
         self._stored[name] = stored = bucket.put(name, path)
+        _make_own(path)
         os.utime(path, (stored.modified_s, stored.modified_s))
         if known and known.size and not known.is_whole:
             bucket.delete_pieces(name)
@@ -248,6 +248,13 @@ class Visit:
 
 def _folder_of(name: str) -> str:
     return "/".join(name.split("/")[:2])
+
+
+def _make_own(path: Path) -> None:
+    """A change to a hard link, even of its time, would be a change in the cache and in other visits."""
+    if path.stat().st_nlink > 1:
+        with replacing(path) as own:
+            shutil.copy2(path, own)
 
 
 def _is_hollow(path: Path) -> bool:

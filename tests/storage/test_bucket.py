@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -105,6 +106,18 @@ def test_a_copy_of_what_was_never_fetched_is_not_saved_as_zeros(take):
     with pytest.raises(OSError, match="had not been fetched"), storage.visit():
         shutil.move(str(take.folder / "original"), str(take.folder / "moved"))
     assert everything() == [f"takes/{take.pk}/original"]
+
+
+def test_a_file_that_is_linked_under_a_new_name_is_not_brought_back_by_its_readers(take, monkeypatch):
+    write(take, old=b"abc")
+    assert (take.folder / "old").read_bytes() == b"abc"
+    put = bucket.put
+    monkeypatch.setattr(bucket, "put", lambda *args: replace(put(*args), modified_s=1))
+    with storage.visit():
+        (take.folder / "new").hardlink_to(take.folder / "old")
+        (take.folder / "old").unlink()
+    storage.save()
+    assert everything() == [f"takes/{take.pk}/new"]
 
 
 def test_the_cache_stays_within_its_size_and_forgets(take, settings, monkeypatch):
