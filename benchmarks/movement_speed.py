@@ -89,7 +89,8 @@ def main():
         if args.peer:
             resized(source, short, PEER_FLOW_FRAMES)
             for ours, job, rate in (
-                ("difference, whole picture", "motion", frames / peer_s(args.peer, clip, "motion")),
+                ("difference, whole picture", "qom", frames / peer_s(args.peer, clip, "qom")),
+                ("difference, whole picture", "all", frames / peer_s(args.peer, clip, "all")),
                 ("flow, two heads", "flow", PEER_FLOW_FRAMES / peer_s(args.peer, short, "flow")),
             ):
                 print(
