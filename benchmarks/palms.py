@@ -21,21 +21,20 @@ METRES = ["2/4", "3/4", "4/4", "6/8"]
 
 
 def from_angle(turn_deg: int, rise_deg: int, seeds: range) -> list[object]:
-    errors_m, seen, cpu_s = [], [], []
+    errors_m, cpu_s = [], []
     for seed in seeds:
-        take = perform(seed, [Passage(2, METRES[seed % 4], 100)], fps=6, idle_s=0)
+        take = perform(seed, [Passage(1, METRES[seed % 4], 100)], fps=5, idle_s=0)
         trim = api.trimmer()
         paths = take.times_s, take.palms_m, take.shoulders_m
         for shot in in_depth(seed, *paths, turn_deg=turn_deg, rise_deg=rise_deg):
             start_s = time.process_time()
             pose = trim(shot.frame).pose
             cpu_s.append(time.process_time() - start_s)
-            errors_m.append(np.linalg.norm(pose.palms_m - shot.palms_m, axis=1)[take.hand])
-            seen.append(shot.seen[take.hand])
-    errors, seen = np.array(errors_m), np.array(seen)
+            errors_m.append((pose.palms_m - shot.palms_m)[take.hand])
+    errors, across = np.linalg.norm(errors_m, axis=1), np.linalg.norm(np.array(errors_m)[:, :2], axis=1)
     shares = [
         np.mean(errors < 0.03),
-        np.mean(errors[seen] < 0.03),
+        np.mean(across < 0.03),
         np.mean(np.isnan(errors)),
         np.mean(errors > 0.1),
     ]
@@ -59,7 +58,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--first-seed", type=int, default=5000)
-    parser.add_argument("--conductors", type=int, default=24)
+    parser.add_argument("--conductors", type=int, default=30)
     args = parser.parse_args()
     seeds = range(args.first_seed, args.first_seed + args.conductors)
     header = [
@@ -67,7 +66,7 @@ if __name__ == "__main__":
         "rise",
         "frames",
         "within 3 cm",
-        "of those in view",
+        "across the picture",
         "not seen",
         "over 10 cm",
         "median cm",

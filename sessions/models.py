@@ -201,8 +201,9 @@ class Run(models.Model):
     @property
     def whose(self) -> uuid.UUID | None:
         """The id of the student whom it is about."""
-        of_take = Take.objects.filter(pk__in=[self.take_id]).values_list("student", flat=True)
-        return self.student_id or of_take.first()
+        if self.take_id is None:
+            return self.student_id
+        return Take.objects.filter(pk=self.take_id).values_list("student", flat=True).first()
 
     def as_claimed(self) -> RunQuerySet:
         """This row, unless it has since been cancelled, deleted or given to another attempt."""

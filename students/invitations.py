@@ -71,6 +71,8 @@ def part(student: Student, user: User) -> None:
     take_turn(student.pk)
     if user.is_teacher and not student.teachers.exclude(pk=user.pk).exists():
         raise CamitError(f"{student.name} needs a teacher. Hand them over, or delete them.")
+    if user.is_teacher:
+        Student.objects.filter(pk=student.pk).update(lost_teacher_at=timezone.now())
     student.teachers.remove(user)
     student.parents.remove(user)
     student.invitations.filter(made_by=user).delete()

@@ -79,6 +79,7 @@ class Student(models.Model):
     holds_uploads = models.BooleanField(default=False, help_text="No person, but its researcher's takes")
     created_at = models.DateTimeField(default=timezone.now)
 
+    lost_teacher_at = models.DateTimeField(null=True, blank=True)
     consented_at = models.DateTimeField(null=True, blank=True, help_text="Empty: nothing may be recorded")
     consent_note = models.CharField(max_length=200, blank=True, help_text="Who agreed, and how")
     consent_noted_by = models.ForeignKey(

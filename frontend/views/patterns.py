@@ -91,7 +91,9 @@ def patterns(request: Request) -> HttpResponse:
 
 def teach(request: Request, take_id: str) -> HttpResponse:
     takes = Take.objects.filter(student__in=Student.objects.editable_by(request.user), kind="conducting")
-    take = get_object_or_404(takes.select_related("student"), pk=take_id, state=Take.State.DONE)
+    take = get_object_or_404(
+        takes.select_related("student"), pk=take_id, state=Take.State.DONE, has_footage=True
+    )
     for_all = OwnPlaying.objects.filter(teacher=request.user, student=take.student_id).exists()
     known = ideals(Pattern.objects.for_student(take.student))
     # A new pattern is often taken for a built-in one, so only a student's take suggests its name.

@@ -19,7 +19,7 @@ def take(request: Request, take_id: str) -> HttpResponse:
         return redirect(take)
     if request.user.is_teacher and take.state == Take.State.DONE and not take.seen_by_teacher:
         take.set(seen_by_teacher=True)
-    run = take.runs.last()
+    run = _shown_run(take)
     context = {
         "take": take,
         "run": run,
@@ -35,9 +35,15 @@ def take(request: Request, take_id: str) -> HttpResponse:
 
 def progress(request: Request, take_id: str) -> HttpResponse:
     take = get_object_or_404(Take.objects.visible_to(request.user), pk=take_id)
-    run = take.runs.last()
+    run = _shown_run(take)
     running = run is not None and run.state == Run.State.RUNNING
     return JsonResponse({"stage": stage_of(take, run), "progress": run.progress if run and running else None})
+
+
+def _shown_run(take: Take) -> Run | None:
+    """Learning a pattern from a take is no step in making its replay, and is followed only while it lasts."""
+    over = [Run.State.DONE, Run.State.FAILED, Run.State.CANCELLED]
+    return take.runs.exclude(job=Run.Job.PATTERN, state__in=over).last()
 
 
 def stage_of(take: Take, run: Run | None) -> str:
@@ -55,7 +61,7 @@ def cancel(request: Request, take_id: str) -> HttpResponse:
 @require_POST
 def retry(request: Request, take_id: str) -> HttpResponse:
     take = get_object_or_404(Take.objects.editable_by(request.user), pk=take_id)
-    run = take.runs.last()
+    run = _shown_run(take)
     is_stopped = run and run.state in (Run.State.FAILED, Run.State.CANCELLED)
     if run and is_stopped and take.has_footage and take.state != Take.State.RECORDING:
         lifecycle.start_run(take, run.job)

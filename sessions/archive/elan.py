@@ -14,7 +14,7 @@ from sessions.archive.models import Tier, Video
 from sessions.claim import Claim
 from students.turns import take_turn
 from vision.errors import InputError
-from vision.io.elan import MAX_ANNOTATIONS, parse_eaf, write_eaf
+from vision.io.elan import MAX_ANNOTATIONS, parse_eaf, whole_ms, write_eaf
 from vision.results import Span
 
 MAX_TIERS = 100
@@ -54,16 +54,21 @@ def make_elan(claim: Claim) -> None:
     exports.export(claim, _write)
 
 
+def _identity(span: Span) -> tuple[str, str, int]:
+    return span.track, span.label, whole_ms(span.start_s)
+
+
 def _write(claim: Claim, path: Path) -> None:
     video = claim.take.video
     stored, units = series_of(video), claim.take.summary["units"]
     series = {"time_s": stored.times_s, **stored.columns}
     spans = spans_of(video)
     # An earlier export may have come back with additions. Its copies of our own tiers would be doubled.
-    own = {span.track for span in spans}
-    for tier in video.tiers.exclude(name__in=own):
-        spans += [Span(start_s, end_s, tier.name, text) for start_s, end_s, text in tier.annotations]
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+    own = {_identity(span) for span in spans}
+    for tier in video.tiers.all():
+        imported = (Span(start_s, end_s, tier.name, text) for start_s, end_s, text in tier.annotations)
+        spans += [span for span in imported if _identity(span) not in own]
+    with tempfile.TemporaryDirectory() as scratch:
         files = write_eaf(Path(scratch, f"{file_stem(video)}.eaf"), spans, [media_name(video)], series, units)
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for done, file in enumerate(files):

@@ -67,7 +67,8 @@ def _footage(take: Take) -> Iterator[Kept]:
     elif take.has_footage:
         # An upload gives way to its trimmed recording, and an agent may come back with the rest of a take.
         if take.upload_name:
-            yield Kept(take.upload_path, must_exist=take.state == Take.State.UPLOADING, grows=True)
+            is_there = take.upload_path.exists()
+            yield Kept(take.upload_path, is_there, must_exist=take.state == Take.State.UPLOADING, grows=True)
         yield Kept(take.recording_path, take.duration_s, must_exist=bool(take.results_name), grows=True)
         yield Kept(sound_folder(take), take.replay_name, must_exist=False, grows=True)
 

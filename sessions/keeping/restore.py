@@ -1,6 +1,7 @@
 """A backup into an empty site, on either database and either kind of media."""
 
 import json
+import os
 import re
 import shutil
 import zipfile
@@ -24,7 +25,7 @@ from vision.errors import CamitError, InputError
 
 _MAX_CONTENTS_BYTES = 256 * 2**20
 _FOLDER = re.compile(r"(takes|students)/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_FILE = re.compile(r"\w[\w.-]{0,200}(/\w[\w.-]{0,200}){0,5}", re.ASCII)
+_LEAVES_FOLDER = re.compile(r"(^|/)\.{0,2}(/|$)|\\|^.:")
 
 Files = dict[str, list[tuple[str, zipfile.ZipInfo]]]
 """For each folder, its files' names and their entries in the archive."""
@@ -95,7 +96,7 @@ def _files(archive: zipfile.ZipFile, folders: dict[str, str]) -> Files:
     for entry in archive.infolist():
         *place, name = entry.filename.split("/", 3)
         if folder := by_place.get("/".join(place)):
-            if not _FILE.fullmatch(name):
+            if _LEAVES_FOLDER.search(name) or (os.name == "nt" and ":" in name):
                 raise InputError("it names a file that no site has")
             files[folder].append((name, entry))
     for shelf in ("takes", "students"):

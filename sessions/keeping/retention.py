@@ -32,7 +32,9 @@ def due(at: datetime) -> TakeQuerySet:
     for days in Retention.Days.values:
         chosen = {"user__retention__days__lte": days, "user__retention__chosen_at__lte": at - SECOND_THOUGHTS}
         agreed = Exists(teachers) & ~Exists(teachers.exclude(pk__in=teachers.model.objects.filter(**chosen)))
-        lets_go |= Q(agreed, started_at__lt=at - timedelta(days=days))
+        # The teacher who left may have been the one who kept everything, so the time starts again.
+        since = at - timedelta(days=days)
+        lets_go |= Q(agreed, started_at__lt=since) & ~Q(student__lost_teacher_at__gt=since)
     takes = Take.objects.filter(lets_go, kind__in=KINDS, state=Take.State.DONE, has_footage=True)
     takes = takes.filter(awaits_frames=False, labels=None, patterns=None, comments=None, example=None)
     # A behaviour's name points at every take that was looked through, and needs only their measurements.

@@ -66,7 +66,8 @@ def load(file: IO[bytes], apps: Apps) -> None:
 
 
 def _batches(file: IO[bytes]) -> Iterable[tuple[str, list[dict[str, Any]]]]:
-    current, rows, size_bytes = "", [], 0
+    rows: list[dict[str, Any]] = []
+    current, size_bytes = "", 0
     while line := file.readline(_MAX_LINE_BYTES):
         if not line.endswith(b"\n"):
             raise InputError("one of its rows is cut short, or too long")

@@ -3,6 +3,7 @@
 import hashlib
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
@@ -66,7 +67,7 @@ def digest(path: Path, size_bytes: int) -> str:
     return found.hexdigest()
 
 
-def _whose(owner: Owner) -> dict[str, object]:
+def _whose(owner: Owner) -> dict[str, Any]:
     if isinstance(owner, Take):
         return {"student_id": owner.student_id, "take": owner}
     return {"student_id": owner.pk, "take": None}

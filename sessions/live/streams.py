@@ -128,8 +128,12 @@ class TakeStream(Stream):
             # With a bad model the take is still recorded, and its run will give the reason.
             with suppress(InputError):
                 # An analyser that missed the start can give cues, but not the score.
+                # Nor does it know how far an exercise with changes has come.
+                steady = take.passages if len(take.passages) == 1 else []
                 self._watching = (
-                    Watching(take.kind, take.student, not take.guided) if self.count else Analysis(take)
+                    Watching(take.kind, take.student, not take.guided, steady)
+                    if self.count
+                    else Analysis(take)
                 )
             self._files = files.pop_all()
 

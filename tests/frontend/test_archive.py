@@ -229,6 +229,12 @@ def test_elan_tiers_come_onto_the_timeline_and_go_out_again_with_the_series(rosa
     files = exported()
     eaf = files.read("=Ünsteady, late.eaf")
     assert phrase in parse_eaf(eaf)
+    # It comes back with an addition to one of the site's own tiers.
+    added = Span(0.5, 0.75, "video", "a cut that was missed")
+    write_eaf(tmp_path / "mine.eaf", [*parse_eaf(eaf), added])
+    bring((tmp_path / "mine.eaf").read_bytes())
+    again = parse_eaf(exported().read("=Ünsteady, late.eaf"))
+    assert sorted(span.label for span in again) == sorted(span.label for span in [*parse_eaf(eaf), added])
     assert "late-playable.mp4" in eaf.decode()
     assert b"square_qom" in b"".join(files.read(name) for name in files.namelist() if name.endswith(".xml"))
 

@@ -59,3 +59,12 @@ def test_deleting_a_take_removes_its_files(cast, done_take):
     cast.clara.client.post(f"{done_take.get_absolute_url()}delete")
     assert not done_take.folder.exists()
     assert not cast.amara.student.takes.exists()
+
+
+def test_a_failed_replay_can_be_tried_again_after_a_pattern_was_taught(cast, done_take, work_off):
+    done_take.set(replay_name="")
+    done_take.runs.create(job="replay", state="failed", error="the disk was full")
+    done_take.runs.create(job="pattern", state="done")
+    assert "disk was full" in cast.clara.client.get(done_take.get_absolute_url()).text
+    cast.clara.client.post(f"{done_take.get_absolute_url()}retry")
+    assert work_off(done_take).replay_name

@@ -194,13 +194,17 @@ def _add_tiers(document: Element, spans: Iterable[Span]) -> int:
     return len(slots) // 2
 
 
+def whole_ms(time_s: float) -> int:
+    """As it is written. Rounding down would put the start of a frame into the frame before."""
+    return max(math.ceil(time_s * 1000 - 1e-3), 0)
+
+
 def _tiers(spans: Iterable[Span]) -> dict[str, list[tuple[int, int, str]]]:
     """A tier's annotations may be neither empty nor overlapping, so a moment lasts a millisecond, and a span
     that overlaps another goes on a further tier, "name (2)"."""
     tracks: dict[str, list[tuple[int, int, str]]] = defaultdict(list)
     for span in spans:
-        # Rounding down would put the start of a frame into the frame before.
-        start_ms, end_ms = (max(math.ceil(time_s * 1000 - 1e-3), 0) for time_s in (span.start_s, span.end_s))
+        start_ms, end_ms = whole_ms(span.start_s), whole_ms(span.end_s)
         tracks[legible(span.track) or "default"].append((start_ms, max(end_ms, start_ms + 1), span.label))
     tiers: dict[str, list[tuple[int, int, str]]] = {}
     for track, annotations in tracks.items():

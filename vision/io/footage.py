@@ -99,7 +99,7 @@ class VideoPicture:
         frame, plane = self._frame, VideoPlane(self._frame, 0)
         if frame.format.name not in _PLAIN_LUMA or plane.line_size < 0:
             plane = self._convert(frame.width, frame.height, "nv21").planes[0]
-        rows = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)
+        rows = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)  # type: ignore[call-overload]
         return self._display.upright(rows[: frame.height : 1 + self._frame.interlaced_frame, : frame.width])
 
     def rgb(self, max_side_px: int = MAX_VIDEO_SIDE_PX) -> NDArray[np.uint8]:

@@ -56,7 +56,7 @@ def in_depth(
     distance_mm = rng.uniform(1400, 2000) * camera.fx / camera.height
     target = np.array([0, 0, -120]) + rng.uniform(-1, 1, 3) * (180, 0, 80)
     view = _view(camera, target, distance_mm, turn_deg, rise_deg)
-    room = render(view, _room(rng, figure), [])
+    room = render(view, _room(rng, figure, view.position[2]), [])
     sensor = Sensor.random(rng, distance_mm / camera.fx)
     # Its noise is given for a keyboard at 0.75 m, and grows with the square of the distance.
     far = (distance_mm / 750) ** 2
@@ -108,16 +108,20 @@ def _poses(figure: Figure, palms_m: Floats, shoulders_m: Floats | None) -> Itera
         yield figure.pose(wanted * figure.size, np.nan_to_num(middle - origin_m) @ _TO_WORLD * figure.size)
 
 
-def _room(rng: Generator, figure: Figure) -> list[Row]:
+def _room(rng: Generator, figure: Figure, lens_height_mm: float) -> list[Row]:
     """A floor, a wall, some furniture, and for half of the conductors a music stand."""
-    floor, wall = figure.floor_mm, -rng.uniform(450, 2500)
-    boxes = [(-9000, 9000, -9000, 9000, floor - 50, floor), (-9000, 9000, wall - 50, wall, floor, 2000)]
+    floor, wall = min(figure.floor_mm, lens_height_mm - 200), -rng.uniform(450, 2500)
+    boxes: list[Row] = [
+        (-9000, 9000, -9000, 9000, floor - 50, floor),
+        (-9000, 9000, wall - 50, wall, floor, 2000),
+    ]
     for side in (-1, 1):
         near, width, depth, height = rng.uniform((800, 300, 300, 500), (1400, 900, 600, 2000))
         boxes.append(
             (*sorted((side * near, side * (near + width))), wall, wall + depth, floor, floor + height)
         )
-    if rng.random() < 0.5:
+    # Nobody would put the camera where the stand hides everything.
+    if rng.random() < 0.5 and lens_height_mm > -500:
         top = -rng.uniform(380, 520) * figure.size
         boxes += [(-240, 240, 680, 700, top - 300, top), (-12, 12, 700, 724, floor, top - 150)]
     return [(*box, Stuff.ROOM) for box in boxes]

@@ -39,6 +39,8 @@ def wipe():
 
 def test_backup_wipe_and_restore_give_back_every_row_and_file(cast, done_take, tmp_path):
     furnish(cast, done_take)
+    for name in (".DS_Store", "Brahms op 8 é.eaf", "-250.audio"):
+        (done_take.folder / name).write_text("left by somebody")
     before = everything()
     back_up(archive := tmp_path / "site.zip")
     with pytest.raises(CamitError, match="people in it already"):

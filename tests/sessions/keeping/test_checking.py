@@ -45,3 +45,15 @@ def test_work_on_a_take_is_no_fault(done_take, work_off):
         assert (done_take, None) in list(check())
         work_off(done_take)
         assert (done_take, []) in list(check())
+
+
+def test_an_upload_that_gives_way_to_its_recording_at_the_second_try_is_not_missed(
+    new_take, work_off, lesson_packets
+):
+    take = new_take(b"", upload_name="lesson.camit")
+    take.upload_path.write_bytes(b"".join(lesson_packets[:5]))
+    lifecycle.cancel(take)
+    seal(take)
+    lifecycle.start_run(take, Run.Job.ANALYSE)
+    assert not work_off(take).upload_path.exists()
+    assert faults() == set()

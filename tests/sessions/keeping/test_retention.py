@@ -11,6 +11,8 @@ from sessions.keeping.models import Retention
 from sessions.keeping.retention import due
 from sessions.sweeper import sweep
 from storage import api as storage
+from students.invitations import part
+from students.models import Student
 
 
 def days_ago(days):
@@ -61,6 +63,10 @@ def test_labelled_footage_is_spared_and_so_is_what_another_teacher_wants(cast, o
     assert not is_due()
     old_take.set(started_at=days_ago(93))
     assert is_due()
+    part(old_take.student, cast.franz)
+    assert not is_due()
+    assert old_take in due(timezone.now() + timedelta(days=32))
+    Student.objects.update(lost_teacher_at=None)
     old_take.student.teachers.clear()
     assert not is_due()
 

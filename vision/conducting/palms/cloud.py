@@ -1,4 +1,4 @@
-"""A depth picture as a coarse grid of points."""
+"""A depth picture as a grid of points."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +14,8 @@ Floats = NDArray[np.float32]
 FAR_M = 9.0
 """Stands for no reading, which is most often something out of range."""
 
-_CELLS_A_RADIAN = 125
+COARSE, FINE = 125, 250
+"""Cells a radian: for a body, and for a hand."""
 _NEAREST_M, _FARTHEST_M = 0.25, 5.0
 
 
@@ -26,9 +27,9 @@ class Cloud:
     """Shape (rows, columns): one reading from the middle of each square of `stride_px`."""
 
     @classmethod
-    def of(cls, frame: DepthFrame) -> "Cloud":
+    def of(cls, frame: DepthFrame, cells_a_radian: int = COARSE) -> "Cloud":
         camera = frame.camera
-        stride = min(max(round(camera.fx / _CELLS_A_RADIAN), 1), camera.width, camera.height)
+        stride = min(max(round(camera.fx / cells_a_radian), 1), camera.width, camera.height)
         depth_m = frame.depth[stride // 2 :: stride, stride // 2 :: stride] * np.float32(camera.depth_unit_m)
         depth_m[(depth_m < _NEAREST_M) | (depth_m > _FARTHEST_M)] = FAR_M
         # A hole takes the nearest reading beside it, or holes along edges would cut thin arms in two.

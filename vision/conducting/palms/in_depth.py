@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.conducting.palms.cloud import Cloud, Floats, project
+from vision.conducting.palms.cloud import FINE, Cloud, Floats, project
 from vision.conducting.palms.reader import NEAR_M, PLACER, SEEKER, STEP_M, within_reach
 from vision.conducting.palms.trunk import Trunk, find_trunk
 from vision.frame import DepthFrame, Detail, Pose, Surface
@@ -25,27 +25,29 @@ class DepthPalms:
 
     def __call__(self, frame: DepthFrame) -> DepthFrame:
         cloud, pose = Cloud.of(frame), Pose.unseen()
-        self._trunk = trunk = find_trunk(cloud, self._trunk)
+        trunk = find_trunk(cloud, self._trunk)
         if trunk:
-            palms_m = _palms(cloud, trunk)
+            palms_m = _palms(cloud, Cloud.of(frame, FINE), trunk)
             pose = Pose(palms_m, trunk.shoulders_m, project(frame.camera, palms_m))
+        # What has no hands may be no person, and is not followed.
+        self._trunk = trunk if np.isfinite(pose.palms_m).any() else None
         return replace(_rough(frame, cloud, trunk), pose=pose)
 
 
-def _palms(cloud: Cloud, trunk: Trunk) -> Floats:
+def _palms(cloud: Cloud, fine: Cloud, trunk: Trunk) -> Floats:
     palms_m = np.full((2, 3), np.nan, np.float32)
     points_m = within_reach(cloud, trunk, max(round(cloud.cells(_GRID_M, float(trunk.chest_m[2]))), 1))
     if not len(points_m):
         return palms_m
     nearness = SEEKER(SEEKER.features(cloud, trunk, points_m))
     peaks = nearness.max(axis=0)
-    for side in np.flatnonzero(peaks > _SURE):
+    for side in np.flatnonzero(peaks > _SURE).tolist():
         beside = np.linalg.norm(points_m - points_m[nearness[:, side].argmax()], axis=1) < NEAR_M
         palm_m = np.average(points_m[beside], axis=0, weights=nearness[beside, side] ** 2)
         flip = 2 * side - 1
         for _ in range(3):
             starts_m = palm_m + _STARTS_M
-            steps = PLACER(PLACER.features(cloud, trunk, starts_m, flip)) * np.float32([flip, 1, 1])
+            steps = PLACER(PLACER.features(fine, trunk, starts_m, flip)) * np.array([flip, 1, 1], np.float32)
             palm_m = (starts_m + STEP_M * steps).mean(axis=0)
         palms_m[side] = palm_m
     # One hand cannot be both.

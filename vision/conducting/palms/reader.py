@@ -70,7 +70,7 @@ class Reader:
 
 SEEKER = Reader("seeker", _spiral(150, 0.5, 0.9), 0.25)
 """For a point of the surface, how near the left palm and the right are, from 0 to 1."""
-PLACER = Reader("placer", _spiral(200, 0.28, 0.7), 0.14)
+PLACER = Reader("placer", _spiral(260, 0.27, 0.72), 0.14)
 """For a point near a palm, the way to its middle."""
 
 

@@ -10,29 +10,31 @@ from numpy.random import Generator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
 
-from vision.conducting.palms.cloud import Cloud, Floats
+from vision.conducting.palms.cloud import FINE, Cloud, Floats
 from vision.conducting.palms.reader import FOLDER, NEAR_M, PLACER, SEEKER, STEP_M, Reader, within_reach
 from vision.conducting.palms.trunk import Trunk, find_trunk
+from vision.frame import DepthFrame
 from vision.simulate.conductor import in_depth
 
 FIRST_SEED = 1_000_000
 """Tests and benchmarks keep below it."""
 
-_POSES = 3
-_HIDDEN = {"seeker": (160, 64), "placer": (256, 128, 64)}
+_POSES = 2
+_HIDDEN = {"seeker": (160, 64), "placer": (256, 128, 128, 64)}
 
 
 def rebuild(folder: Path, conductors: int, passes: int) -> None:
     rng = np.random.default_rng(0)
     seeker, placer = [], []
-    for cloud, trunk, palms_m in _stills(conductors, rng):
-        seeker.append(_to_seek(cloud, trunk, palms_m, rng))
-        placer.append(_to_place(cloud, trunk, palms_m, rng))
+    for frame, trunk, palms_m in _stills(conductors, rng):
+        seeker.append(_to_seek(Cloud.of(frame), trunk, palms_m, rng))
+        placer.append(_to_place(Cloud.of(frame, FINE), trunk, palms_m, rng))
     for reader, examples in ((PLACER, placer), (SEEKER, seeker)):
-        _train(reader, *map(np.concatenate, zip(*examples, strict=True)), passes, folder)
+        features, answers = map(np.concatenate, zip(*examples, strict=True))
+        _train(reader, features, answers, passes, folder)
 
 
-def _stills(conductors: int, rng: Generator) -> Iterator[tuple[Cloud, Trunk, Floats]]:
+def _stills(conductors: int, rng: Generator) -> Iterator[tuple[DepthFrame, Trunk, Floats]]:
     """Hands anywhere within reach, mostly from in front. A palm that the camera cannot see is NaN."""
     for seed in range(FIRST_SEED, FIRST_SEED + conductors):
         palms_m = rng.normal((0.2, -0.12, -0.34), (0.2, 0.22, 0.12), (_POSES, 2, 3))
@@ -44,10 +46,9 @@ def _stills(conductors: int, rng: Generator) -> Iterator[tuple[Cloud, Trunk, Flo
         )
         angles = {"turn_deg": turn_deg, "rise_deg": rise_deg}
         trunk = None
-        for shot in in_depth(seed, np.arange(_POSES), palms_m, picture=(320, 240), **angles):
-            cloud = Cloud.of(shot.frame)
-            if trunk := find_trunk(cloud, trunk):
-                yield cloud, trunk, np.where(shot.seen[:, None], shot.palms_m, np.nan).astype(np.float32)
+        for shot in in_depth(seed, np.arange(float(_POSES)), palms_m, picture=(320, 240), **angles):
+            if trunk := find_trunk(Cloud.of(shot.frame), trunk):
+                yield shot.frame, trunk, np.where(shot.seen[:, None], shot.palms_m, np.nan).astype(np.float32)
 
 
 def _to_seek(cloud: Cloud, trunk: Trunk, palms_m: Floats, rng: Generator) -> tuple[Floats, Floats]:
@@ -56,13 +57,13 @@ def _to_seek(cloud: Cloud, trunk: Trunk, palms_m: Floats, rng: Generator) -> tup
     # Most of what is within reach is plainly trunk, and teaches little.
     off_trunk = np.hypot(*(points_m - trunk.chest_m)[:, ::2].T) > 0.17
     odds = 0.3 + off_trunk + 3 * (gaps_m.min(axis=1) < 2 * NEAR_M)
-    chosen = rng.choice(len(points_m), 32, p=odds / odds.sum())
+    chosen = rng.choice(len(points_m), 24, p=odds / odds.sum())
     return SEEKER.features(cloud, trunk, points_m[chosen]), np.exp(-((gaps_m[chosen] / NEAR_M) ** 2) / 2)
 
 
 def _to_place(cloud: Cloud, trunk: Trunk, palms_m: Floats, rng: Generator) -> tuple[Floats, Floats]:
-    sides = np.repeat(np.flatnonzero(np.isfinite(palms_m[:, 0])), 7)
-    errors_m = (rng.normal(0, 1, (len(sides), 3)) * rng.uniform(0.012, 0.045, (len(sides), 1))).astype(
+    sides = np.repeat(np.flatnonzero(np.isfinite(palms_m[:, 0])), 8)
+    errors_m = (rng.normal(0, 1, (len(sides), 3)) * rng.uniform(0.008, 0.035, (len(sides), 1))).astype(
         np.float32
     )
     flips = 2 * sides - 1
@@ -75,11 +76,15 @@ def _train(reader: Reader, features: Floats, answers: Floats, passes: int, folde
     network = MLPRegressor(
         hidden_layer_sizes=_HIDDEN[reader.name], batch_size=512, random_state=0, warm_start=True
     )
+    weights = None
     for rate, share in ((1.5e-3, 0.5), (5e-4, 0.25), (1.5e-4, 0.15), (4e-5, 0.1)):
         steps = max(round(share * passes), 1)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             network.set_params(learning_rate_init=rate, max_iter=steps, n_iter_no_change=passes)
-            network.fit(features, answers)
+            network.fit(features, answers, weights)
+        if reader is PLACER:
+            # Hopeless cases count for less from here on, as under a robust loss.
+            weights = 1 / np.hypot(np.linalg.norm(network.predict(features) - answers, axis=1), 0.4)
         print(f"{reader.name}: {len(features):,} examples, loss {network.loss_:.4f}", flush=True)
     reader.save(folder, network.coefs_, network.intercepts_)
 
@@ -87,7 +92,7 @@ def _train(reader: Reader, features: Floats, answers: Floats, passes: int, folde
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=FOLDER)
-    parser.add_argument("--conductors", type=int, default=9000)
-    parser.add_argument("--passes", type=int, default=30)
+    parser.add_argument("--conductors", type=int, default=20000)
+    parser.add_argument("--passes", type=int, default=26)
     args = parser.parse_args()
     rebuild(args.out, args.conductors, args.passes)

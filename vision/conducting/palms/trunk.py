@@ -64,7 +64,7 @@ def find_trunk(cloud: Cloud, last: Trunk | None) -> Trunk | None:
     fits = _fits(cloud.depth_m, cloud.depth_m, _PROBES, cloud.cells(1, 1), _TO_FIND)
     if not fits.any():
         return None
-    best = np.unravel_index(np.argmax((fits - 0.3 * cloud.depth_m + FAR_M) * (fits > 0)), fits.shape)
+    best = np.unravel_index(np.argmax((fits - 0.1 * cloud.depth_m + FAR_M) * (fits > 0)), fits.shape)
     own = np.zeros_like(fits)
     window = cloud.window(cloud.points_m[best], _SEARCH_M)
     own[window] = fits[window]
