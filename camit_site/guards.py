@@ -7,7 +7,7 @@ from typing import Any
 from channels.db import database_sync_to_async
 from django.conf import settings
 
-from storage import api as storage
+from students.storage import api as storage
 
 Message = dict[str, Any]
 Application = Callable[[Message, Callable, Callable], Awaitable[None]]
@@ -51,7 +51,7 @@ def with_storage(application: Application) -> Application:
     """Give each request and socket its visit to the bucket. No answer leaves before its files are saved."""
     if not settings.MEDIA_IN_BUCKET:
         return application
-    from storage.visit import Visit
+    from students.storage.visit import Visit
 
     async def guarded(scope: Message, receive: Callable, send: Callable) -> None:
         async def save_then_send(message: Message) -> None:

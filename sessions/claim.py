@@ -12,8 +12,8 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 
 from sessions.models import Run, Take
-from storage import api as storage
 from students.models import Student
+from students.storage import api as storage
 from students.turns import turn
 
 log = logging.getLogger(__name__)

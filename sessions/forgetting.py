@@ -8,8 +8,8 @@ from django.utils import timezone
 from sessions import lifecycle
 from sessions.live.socket import agent_group, dismiss_agent
 from sessions.models import Take
-from storage import api as storage
 from students.models import Device, Student, User
+from students.storage import api as storage
 from students.turns import turn
 from vision.errors import CamitError
 

@@ -23,8 +23,8 @@ from sessions.recordings import open_recording, shown_rows
 from sessions.replay.film import make_film
 from sessions.replay.sound import keep_uploaded_sound, sound_of
 from sessions.teaching import learning, looks, patterns, rescoring
-from storage import api as storage
 from students.models import Student
+from students.storage import api as storage
 from vision.capture.protocol import MAX_TAKE_S
 from vision.catalog import ANALYSES
 from vision.errors import CamitError, InputError

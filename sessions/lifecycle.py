@@ -10,8 +10,8 @@ from django.utils import timezone
 from sessions.kinds import KINDS
 from sessions.models import Run, Take
 from sessions.queues import queue_for
-from storage import api as storage
 from students.models import Student
+from students.storage import api as storage
 from students.turns import take_turn
 from vision.results import Report
 

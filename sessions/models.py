@@ -10,9 +10,9 @@ from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
 
-from storage import api as storage
 from students.assignments import Assignment
 from students.models import Device, Student, User
+from students.storage import api as storage
 from vision.io.sources import TABLE_SUFFIXES
 
 

@@ -10,8 +10,8 @@ from django.utils import timezone
 from sessions import hand_models, lifecycle, space
 from sessions.kinds import KINDS
 from sessions.models import Run, Take
-from storage import api as storage
 from students.models import Student, User
+from students.storage import api as storage
 from students.turns import take_turn
 from vision.errors import CamitError
 from vision.io.sources import SUFFIXES, TABLE_SUFFIXES

@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 
-from storage import api as storage
+from students.storage import api as storage
 
 NAME_LENGTH = 80
 

@@ -14,7 +14,7 @@ from django.db import connection, transaction
 from django.utils.text import slugify
 from filelock import FileLock
 
-from storage import api as storage
+from students.storage import api as storage
 
 _KEY = "hashtextextended(%s, 0)"
 

@@ -54,7 +54,7 @@ def bucket_media(new_bucket, settings, tmp_path, monkeypatch):
     from django.test import Client
 
     from camit_site.environment import Environment
-    from storage import api as storage
+    from students.storage import api as storage
 
     options = Environment(new_bucket()).bucket.storage_options()
     settings.STORAGES = {

@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     start.set_up_django()
     from camit_site.server import checks, worker
     from camit_site.server.children import Supervisor
-    from storage import api as storage
+    from students.storage import api as storage
 
     checks.check()
     storage.start_upkeep()

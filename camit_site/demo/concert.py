@@ -9,8 +9,8 @@ from django.db import transaction
 from sessions import uploads
 from sessions.archive import shelving
 from sessions.archive.models import Collection, Video, holder_of
-from storage import api as storage
 from students.models import User
+from students.storage import api as storage
 from vision.movement.api import Box, Region
 from vision.simulate.performance import Performance
 

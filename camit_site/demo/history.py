@@ -11,8 +11,8 @@ from camit_site.demo import concert, conductor, lessons
 from camit_site.demo.studio import PUPILS, Pupil, teacher
 from sessions import jobs, lifecycle
 from sessions.models import Run, Take
-from storage import api as storage
 from students.models import Student
+from students.storage import api as storage
 from vision.frame import Frame
 from vision.simulate.pianist import Passage, perform
 

@@ -12,8 +12,8 @@ from sessions.behaviours import surveying
 from sessions.behaviours.models import KIND
 from sessions.behaviours.sources import PICTURE, Scope
 from sessions.models import Run, Take
-from storage import api as storage
 from students.models import Student
+from students.storage import api as storage
 from vision.simulate import behaviour
 
 STUDENT = "Amara"

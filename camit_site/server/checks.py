@@ -89,7 +89,7 @@ def _write_mark() -> None:
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(_mark())
     if settings.MEDIA_IN_BUCKET:
-        from storage import bucket
+        from students.storage import bucket
 
         try:
             bucket.put(_MARK, path)
@@ -101,7 +101,7 @@ def _read_mark() -> bytes | None:
     try:
         if not settings.MEDIA_IN_BUCKET:
             return Path(settings.MEDIA_DIR / _MARK).read_bytes()
-        from storage import bucket
+        from students.storage import bucket
 
         return bucket.read(_MARK, 0, len(_mark()))
     except OSError as error:

@@ -12,8 +12,8 @@ from camit_site.server.children import Child, Supervisor
 from camit_site.server.web import run_web
 from frontend.views import trust
 from sessions.analysis import warm_up
-from storage import api as storage
 from students import first_teacher
+from students.storage import api as storage
 
 
 def serve(host: str, name: str, port: int, https_port: int | None, demo: bool) -> None:

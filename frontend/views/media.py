@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from frontend.request import Request
 from sessions.readings import chunk_path
 from sessions.replay.models import watchable_by
-from storage import api as storage
+from students.storage import api as storage
 
 MAX_ANSWER_BYTES = 2 * 2**20
 _RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})")

@@ -15,8 +15,8 @@ from sessions.keeping import rows
 from sessions.keeping.inventory import Kept, Owner, files_under, kept_by, name_of, owners
 from sessions.keeping.seals import name_in
 from sessions.models import Take
-from storage import api as storage
 from students.models import Student
+from students.storage import api as storage
 from vision import __version__
 from vision.errors import CamitError
 from vision.io.atomic import replacing

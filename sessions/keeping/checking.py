@@ -7,8 +7,8 @@ from uuid import UUID
 from sessions.keeping.inventory import CACHES, Owner, files_under, kept_by, name_of, owners
 from sessions.keeping.seals import at_rest, digest, digests_of, name_in, seal
 from sessions.models import Take
-from storage import api as storage
 from students.models import Student
+from students.storage import api as storage
 
 
 @dataclass(frozen=True, order=True)

@@ -19,8 +19,8 @@ from django.db.migrations.executor import MigrationExecutor
 
 from sessions.keeping import rows
 from sessions.keeping.backup import CONTENTS, FORMAT, PIECE_BYTES
-from storage import api as storage
 from students.models import Student, User
+from students.storage import api as storage
 from vision.errors import CamitError, InputError
 
 _MAX_CONTENTS_BYTES = 256 * 2**20

@@ -15,8 +15,8 @@ from sessions.kinds import KINDS
 from sessions.models import Run, Take, TakeQuerySet
 from sessions.readings import chunk_path
 from sessions.replay.sound import sound_folder
-from storage import api as storage
 from students.models import Student
+from students.storage import api as storage
 from students.turns import turn
 
 SECOND_THOUGHTS = timedelta(days=1)

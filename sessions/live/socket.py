@@ -20,8 +20,8 @@ from django.http import QueryDict
 
 from sessions.kinds import known_kind
 from sessions.live.capacity import MAX_SOCKETS_A_USER, Pace
-from storage import api as storage
 from students.models import User
+from students.storage import api as storage
 
 log = logging.getLogger(__name__)
 

@@ -11,8 +11,8 @@ from sessions.analysis import Analysis, Watching
 from sessions.kinds import KINDS
 from sessions.models import Take
 from sessions.readings import brief
-from storage import api as storage
 from students.models import Student
+from students.storage import api as storage
 from students.turns import alone
 from vision.capture.protocol import MAX_TAKE_S
 from vision.errors import InputError

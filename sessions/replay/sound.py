@@ -13,7 +13,7 @@ from django.utils import timezone
 from sessions import lifecycle
 from sessions.models import Run, Take
 from sessions.uploads import check_room
-from storage import api as storage
+from students.storage import api as storage
 from students.turns import take_turn
 from vision.capture.protocol import MAX_TAKE_S
 from vision.errors import CamitError

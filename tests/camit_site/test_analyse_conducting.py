@@ -58,7 +58,10 @@ def test_corrected_spans_teach_a_pattern():
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("time_s,x\n0,1\n", "no column y: its header (line 1)"), ("time_s,x,y\n1,0,0\n0,0,0\n", "line 3: time runs")],
+    [
+        ("time_s,x\n0,1\n", "no column y: its header (line 1)"),
+        ("time_s,x,y\n1,0,0\n0,0,0\n", "line 3: time runs"),
+    ],
 )
 def test_a_bad_table_is_named_with_its_line_and_the_rest_are_done(text, cause, capsys):
     Path("bad.csv").write_text(text)

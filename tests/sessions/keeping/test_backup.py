@@ -12,8 +12,8 @@ from sessions.keeping.inventory import files_under, name_of, owners
 from sessions.keeping.restore import restore
 from sessions.keeping.seals import name_in
 from sessions.models import Take
-from storage import api as storage
 from students.models import User
+from students.storage import api as storage
 from tests.every_url import furnish
 from vision.errors import CamitError
 

@@ -4,7 +4,7 @@ from sessions import lifecycle
 from sessions.keeping.checking import Fault, check
 from sessions.keeping.seals import seal
 from sessions.models import Run
-from storage import api as storage
+from students.storage import api as storage
 
 
 def faults():

@@ -10,9 +10,9 @@ from sessions.keeping.inventory import files_under
 from sessions.keeping.models import Retention
 from sessions.keeping.retention import due
 from sessions.sweeper import sweep
-from storage import api as storage
 from students.invitations import part
 from students.models import Student
+from students.storage import api as storage
 
 
 def days_ago(days):

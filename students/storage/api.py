@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import models, transaction
 
 if TYPE_CHECKING:
-    from storage.visit import Visit
+    from students.storage.visit import Visit
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ def folders_on(shelf: str) -> list[str]:
     """The names of all that is there, whether or not a row owns it."""
     if not settings.MEDIA_IN_BUCKET:
         return sorted(path.name for path in (settings.MEDIA_DIR / shelf).glob("*"))
-    from storage import bucket
+    from students.storage import bucket
 
     return bucket.folders_in(shelf)
 
@@ -50,7 +50,7 @@ def visit() -> Iterator[None]:
     if not settings.MEDIA_IN_BUCKET:
         yield
         return
-    from storage.visit import Visit
+    from students.storage.visit import Visit
 
     save()
     token = current.set(new := Visit())
@@ -90,7 +90,7 @@ def remove(shelf: str, owner_id: object) -> None:
     name = f"{shelf}/{owner_id}"
     if not settings.MEDIA_IN_BUCKET:
         return shutil.rmtree(settings.MEDIA_DIR / name, ignore_errors=True)
-    from storage import bucket, cache
+    from students.storage import bucket, cache
 
     if under_way := current.get():
         under_way.forget(name)
@@ -133,13 +133,13 @@ def following(path: Path, size: Callable[[], int]) -> Iterator[None]:
 
 def start_upkeep() -> None:
     if settings.MEDIA_IN_BUCKET:
-        from storage import upkeep
+        from students.storage import upkeep
 
         upkeep.start()
 
 
 def _name(path: Path) -> str:
-    from storage.visit import BucketPath
+    from students.storage.visit import BucketPath
 
     found = BucketPath(path).in_visit()
     return found[1] if found else ""

@@ -9,8 +9,8 @@ from pathlib import Path
 from django.conf import settings
 from filelock import FileLock, Timeout
 
-from storage import bucket, cache
-from storage.visit import PREFIX
+from students.storage import bucket, cache
+from students.storage.visit import PREFIX
 
 log = logging.getLogger(__name__)
 

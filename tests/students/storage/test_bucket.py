@@ -10,9 +10,9 @@ from sessions import lifecycle, uploads
 from sessions.jobs import execute
 from sessions.live.streams import TakeStream
 from sessions.models import Run, Take
-from storage import api as storage
-from storage import bucket, cache, upkeep
-from storage.visit import Visit
+from students.storage import api as storage
+from students.storage import bucket, cache, upkeep
+from students.storage.visit import Visit
 from tests.running_site import eventually
 from vision.io.recording import read_packets
 
@@ -84,7 +84,7 @@ def test_a_file_grows_on_one_machine_after_another_without_being_fetched(take, f
 def test_a_request_reads_any_stretch_of_a_large_file_in_pieces_without_fetching_it(
     take, fetched, monkeypatch
 ):
-    monkeypatch.setattr("storage.visit.LARGE_BYTES", 10)
+    monkeypatch.setattr("students.storage.visit.LARGE_BYTES", 10)
     monkeypatch.setattr(bucket, "_PIECE_BYTES", 7)
     data = bytes(range(40))
     write(take, video=b"")

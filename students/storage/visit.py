@@ -20,8 +20,8 @@ from typing import Any
 from django.conf import settings
 from filelock import FileLock
 
-from storage import bucket, cache
-from storage.bucket import Stored
+from students.storage import bucket, cache
+from students.storage.bucket import Stored
 from vision.io.atomic import replacing
 
 PREFIX = "visit-"

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from django.conf import settings
 
-from storage import bucket
-from storage.bucket import Stored
+from students.storage import bucket
+from students.storage.bucket import Stored
 from vision.io.atomic import replacing
 
 UNUSED_FOR_S = 15 * 60
