@@ -37,10 +37,11 @@ def capture_bytes():
 
 def store_measurements(video, name):
     """As the run that measures leaves them, for the player too."""
-    from sessions.archive.stored import Boxes, Series
+    from sessions.archive.stored import SPANS_NAME, Boxes, Series
 
     folder = video.take.folder / name
     video.take.set(state="done", simulated=True, results_name=name, summary=write_measurements(folder))
+    (folder / SPANS_NAME).write_text("[]")
     Series.write(folder, "series", [0], {"Left head_track_x": [0]})
     with Boxes.path(folder).open("wb") as file:
         Boxes.append(file, {region: number for number, region in enumerate(REGIONS)}, [])

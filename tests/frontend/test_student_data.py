@@ -73,12 +73,14 @@ def test_deleting_needs_the_name_and_then_leaves_nothing(cast, done_take):
     amara, path = done_take.student, f"{done_take.student.get_absolute_url()}delete/"
     bens = cast.ben.student.takes.create(state=Take.State.DONE)
     bens.folder.mkdir()
+    others = set(Take.objects.exclude(student=amara))
     assert "nothing was deleted" in cast.clara.client.post(path, {"name": "Ben"}).text
     assert done_take.recording_path.exists()
 
     assert "are deleted" in cast.clara.client.post(path, {"name": " amara"}, follow=True).text
-    assert list(Take.objects.exclude(student__own_playing__teacher=cast.clara)) == [bens]
-    assert list(bens.folder.parent.iterdir()) == [bens.folder] and not amara.folder.exists()
+    assert set(Take.objects.all()) == others
+    assert set(bens.folder.parent.iterdir()) == {each.folder for each in others if each.folder.exists()}
+    assert bens.folder.exists() and not amara.folder.exists()
     assert set(User.objects.all()) == {cast.clara, cast.franz, cast.ben, cast.rosa}
     assert cast.amara.client.get("/").url.startswith("/sign-in/")
 
