@@ -42,6 +42,16 @@ def pytest_configure(config):
         django.setup()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Which tests share a process. Each process that needs the shared site has to start one of its own."""
+    for item in items:
+        shares_site = "site" in item.fixturenames
+        in_browser = item.path.parent.name == "browser"
+        group = ("browser" if in_browser else "site") if shares_site else item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 @pytest.fixture(scope="session")
 def new_bucket():
     with s3_server() as make:
@@ -159,9 +169,11 @@ def done_take(new_take, work_off, lesson_packets):
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
+def site(tmp_path_factory, fetched_weights):
     """One site for all the tests that leave it running."""
-    running = new_site(tmp_path_factory.mktemp("site") / "Zoë; 100%20 data")
+    running = new_site(
+        tmp_path_factory.mktemp("site") / "Zoë; 100%20 data", CAMIT_MODELS_DIR=str(fetched_weights[0])
+    )
     yield running
     running.server.stop()
 

@@ -1,12 +1,12 @@
 """Simulated webcam pictures in the forms that the tests need, and a site that has the landmark models."""
 
+import re
 import struct
 import zlib
 
 import pytest
 
-from tests.running_school import new_site
-from tests.running_site import fake_camera_flags
+from tests.running_site import PASSWORD, Visitor, fake_camera_flags
 from vision.frame import ColourFrame
 from vision.io.images import jpeg
 from vision.io.packets import HEADER, MAGIC, VERSION
@@ -49,13 +49,8 @@ def left_hand_video(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def webcam_site(weights, tmp_path_factory):
-    running = new_site(tmp_path_factory.mktemp("webcam-site"), CAMIT_MODELS_DIR=str(weights))
-    yield running
-    running.server.stop()
-
-
-@pytest.fixture(scope="session")
-def webcam_teacher(webcam_site):
-    """Has no paired camera."""
-    return webcam_site.first_teacher()
+def webcam_teacher(weights, site, teacher):
+    """Wanda has no paired camera."""
+    link = re.search(r"/join/[\w-]+/", teacher.submit("/invitations/", role="teacher").text)[0]
+    (wanda := Visitor(site)).submit(link, username="wanda", password1=PASSWORD, password2=PASSWORD)
+    return wanda

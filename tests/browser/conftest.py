@@ -22,9 +22,10 @@ def _insist_on_leaving(monkeypatch):
     def insist(page, *args, **options):
         for _ in range(3):
             try:
-                return goto(page, *args, **options)
+                page.evaluate('dispatchEvent(new Event("beforeunload")); stop()')
+                return goto(page, *args, **options | {"timeout": 20_000})
             except Error as error:
-                if not re.search("ERR_ABORTED|interrupted by another navigation", error.message):
+                if not re.search("ERR_ABORTED|navigation|Timeout", error.message):
                     raise
         return goto(page, *args, **options)
 
@@ -45,12 +46,17 @@ def browser(playwright):
 
 
 @pytest.fixture
-def page(browser, site, teacher):
+def signed_in(teacher):
+    return teacher
+
+
+@pytest.fixture
+def page(browser, site, signed_in):
     """The teacher's tab. A script error, or a request to another origin, fails the test."""
     context = browser.new_context(base_url=site.url)
     context.set_default_timeout(PATIENCE_S * 1000)
     context.add_cookies(
-        [{"name": name, "value": value, "url": site.url} for name, value in teacher.http.cookies.items()]
+        [{"name": name, "value": value, "url": site.url} for name, value in signed_in.http.cookies.items()]
     )
     page, troubles = context.new_page(), []
     page.on("pageerror", troubles.append)

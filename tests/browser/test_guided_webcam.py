@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.test_webcam import browser, site, teacher  # noqa: F401
+from tests.browser.test_webcam import browser, signed_in  # noqa: F401
 
 # The camera shows good posture only, so the page asks for nothing else.
 ONE_STEP = """

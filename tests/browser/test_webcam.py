@@ -21,13 +21,8 @@ NOTE_EVENTS = """
 """
 
 
-@pytest.fixture(scope="module")
-def site(webcam_site):
-    return webcam_site
-
-
-@pytest.fixture(scope="module")
-def teacher(webcam_teacher):
+@pytest.fixture
+def signed_in(webcam_teacher):
     return webcam_teacher
 
 
@@ -44,10 +39,10 @@ def begin_take(page, student):
     expect(page.locator("#timer")).to_have_text(re.compile("0:(0[2-9]|[1-5])"))
 
 
-def test_with_no_paired_camera_a_take_is_made_with_the_browsers(page, site, teacher):
+def test_with_no_paired_camera_a_take_is_made_with_the_browsers(page, site, webcam_teacher):
     page.context.grant_permissions(["camera"])
     page.add_init_script(NOTE_EVENTS)
-    page.goto(f"{teacher.add_student('Amara')}live/")
+    page.goto(f"{webcam_teacher.add_student('Amara')}live/")
     expect(page.locator("#invitation")).to_contain_text("I can measure but not score")
     expect(page.get_by_label("Camera", exact=True).locator("option")).to_have_count(1)
     page.get_by_role("button", name="Where a webcam goes").click()
@@ -67,9 +62,9 @@ def test_with_no_paired_camera_a_take_is_made_with_the_browsers(page, site, teac
     expect(page).to_have_url(re.compile(r"/live/browser/\?guided=1$"))
 
 
-def test_a_refused_camera_is_explained_and_can_be_tried_again(page, teacher):
+def test_a_refused_camera_is_explained_and_can_be_tried_again(page, webcam_teacher):
     page.context.grant_permissions([])
-    page.goto(f"{teacher.add_student('Ben')}live/browser/")
+    page.goto(f"{webcam_teacher.add_student('Ben')}live/browser/")
     expect(page.locator("#message")).to_contain_text("I'm not allowed to use the camera")
     expect(page.get_by_role("button", name="Start")).to_be_disabled()
     page.context.grant_permissions(["camera"])
@@ -77,24 +72,26 @@ def test_a_refused_camera_is_explained_and_can_be_tried_again(page, teacher):
     expect(page.get_by_role("button", name="Start")).to_be_enabled()
 
 
-def test_a_camera_that_is_unplugged_ends_the_take_and_keeps_it(page, teacher):
-    begin_take(page, teacher.add_student("Chloe"))
+def test_a_camera_that_is_unplugged_ends_the_take_and_keeps_it(page, webcam_teacher):
+    begin_take(page, webcam_teacher.add_student("Chloe"))
     page.evaluate(UNPLUG)
     expect(page.get_by_text("The take ended early: the camera was unplugged")).to_be_visible()
     expect(page.locator("#result")).to_be_visible()
 
 
-def test_a_closed_tab_keeps_its_take(page, teacher):
-    student = teacher.add_student("Dev")
+def test_a_closed_tab_keeps_its_take(page, webcam_teacher):
+    student = webcam_teacher.add_student("Dev")
     begin_take(page, student)
     page.close()
-    take = eventually(lambda: re.search(r"/takes/[\w-]+/", teacher.get(student).text))[0]
-    teacher.await_stage(take)
-    assert "its page was closed" in teacher.get(take).text
+    take = eventually(lambda: re.search(r"/takes/[\w-]+/", webcam_teacher.get(student).text))[0]
+    webcam_teacher.await_stage(take)
+    assert "its page was closed" in webcam_teacher.get(take).text
 
 
-def test_a_video_is_uploaded_and_its_sides_follow_the_mirror_choice(page, site, teacher, left_hand_video):
-    student = teacher.add_student("Esme")
+def test_a_video_is_uploaded_and_its_sides_follow_the_mirror_choice(
+    page, site, webcam_teacher, left_hand_video
+):
+    student = webcam_teacher.add_student("Esme")
     for mirrored, seen, unseen in [(False, "left", "right"), (True, "right", "left")]:
         page.goto(f"{student}upload/")
         page.get_by_label("This video is mirrored").set_checked(mirrored)

@@ -61,7 +61,7 @@ def page(webcam_teacher, student):
         yield page
 
 
-def test_only_the_take_is_stored_trimmed_and_at_its_true_times(webcam_site, page, two_hands):
+def test_only_the_take_is_stored_trimmed_and_at_its_true_times(site, page, two_hands):
     for index in range(3):
         assert page.show(browser_packet(100 + index / 15, two_hands[index]))["values"]["setup"] == "ok"
     take, times_s = page.start(assignment="9" * 30), [0, 0.07, 0.15, 0.5, 0.57]
@@ -69,10 +69,10 @@ def test_only_the_take_is_stored_trimmed_and_at_its_true_times(webcam_site, page
         reading = page.show(browser_packet(100.2 + time_s, rgb))
     page.stop(dropped=4)
     assert {mark["track"] for mark in reading["marks"]} == {"left", "right"}
-    frames = [decode(packet) for packet in read_packets(webcam_site.folder(take) / "recording.camit")]
+    frames = [decode(packet) for packet in read_packets(site.folder(take) / "recording.camit")]
     assert [frame.time_s for frame in frames] == pytest.approx(times_s)
     assert all(frame.trimmed and frame.landmarks for frame in frames)
-    assert "4 of 9 pictures were left out" in webcam_site.summary(take)["warnings"][0]
+    assert "4 of 9 pictures were left out" in site.summary(take)["warnings"][0]
 
 
 def test_between_two_looks_the_measures_stay(page, two_hands):
@@ -97,37 +97,35 @@ def test_a_dark_picture_is_reported(page, two_hands):
         (lambda rgb: browser_packet(2, rgb[:8, :8]), "64 to 1280 pixels"),
     ],
 )
-def test_a_bad_packet_ends_the_take_and_keeps_what_came_before(webcam_site, page, two_hands, bad, reason):
+def test_a_bad_packet_ends_the_take_and_keeps_what_came_before(site, page, two_hands, bad, reason):
     take = page.start()
     page.show(browser_packet(1, two_hands[0]))
     assert page.show(bad(two_hands[1])) is None
     assert page.status["take"]["ended"]
-    summary = webcam_site.summary(take)
+    summary = site.summary(take)
     assert summary["frames"] == 1
     assert reason in summary["warnings"][0]
 
 
-def test_it_needs_a_sign_in_the_sites_own_page_and_a_student_of_ones_own(
-    webcam_site, webcam_teacher, student
-):
+def test_it_needs_a_sign_in_the_sites_own_page_and_a_student_of_ones_own(site, webcam_teacher, student):
     path = f"{student}live/browser/"
     for visitor, where, origin in [
-        (Visitor(webcam_site), path, None),
-        (webcam_teacher, path, f"http://127.0.0.1:{webcam_site.port + 1}"),
+        (Visitor(site), path, None),
+        (webcam_teacher, path, f"http://127.0.0.1:{site.port + 1}"),
         (webcam_teacher, "/students/00000000-0000-0000-0000-000000000000/live/browser/", None),
     ]:
         with pytest.raises(InvalidStatus, match="403"), visitor.page_socket(where, origin):
             pass
 
 
-def test_signing_out_ends_the_take(webcam_site, student, two_hands):
-    visitor = Visitor(webcam_site).sign_in("clara")
+def test_signing_out_ends_the_take(site, student, two_hands):
+    visitor = Visitor(site).sign_in("wanda")
     with page_of(visitor, student) as page, pytest.raises(ConnectionClosed):
         take = page.start()
         page.show(browser_packet(0, two_hands[0]))
         visitor.submit("/sign-out/")
         page.until(lambda status: False)
-    assert webcam_site.summary(take)["frames"] == 1
+    assert site.summary(take)["frames"] == 1
 
 
 def test_without_the_weights_the_site_says_how_to_mend_it_and_depth_still_works(own_site, tmp_path):
