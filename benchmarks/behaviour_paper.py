@@ -37,7 +37,7 @@ def plain_clusters(steps, segments, grain, seed):
     values = np.linalg.eigvalsh(similarity)[::-1].clip(0)
     count = int(np.searchsorted(np.cumsum(values), 0.8 * values.sum())) + 1
     groups = SpectralClustering(count, affinity="precomputed", random_state=seed).fit_predict(similarity)
-    return clusters._large(chosen, groups)
+    return clusters.large_clusters(chosen, groups)
 
 
 PLAINLY = {

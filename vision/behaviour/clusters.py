@@ -15,14 +15,14 @@ from vision.measure import dtw
 SAME = 0.37
 """Groups whose segments differ by less than this, on average, are one behaviour."""
 
-_FEWEST, _MOST = 400, 1500
+_FEWEST, MOST_CLUSTERED = 400, 1500
 """A tenth of a short recording would hold no two segments of a kind, and that of a year too many pairs."""
 _PARTS = 5
 _ORDER = 0.5
 """How much the course of a segment counts, beside its profile."""
 _SIGMA = 8.0
 _EIGENVALUE_SHARE = 0.8
-_FINER = 1.4
+FINER = 1.4
 _CLEAR, _TURNS = 1.2, 10
 """Two groups are clearly two if they differ `_CLEAR + _TURNS / turns` times as much as their members do."""
 _SLIGHT = 0.02
@@ -33,7 +33,7 @@ _MOST_BEHAVIOURS = 40
 
 def normal_clusters(kernel: Steps, segments: Sequence[Piece], grain: int, seed: int) -> list[list[Piece]]:
     """The large clusters, at least one, each in order of time."""
-    count = min(max(len(segments) // 10, _FEWEST), _MOST, len(segments))
+    count = min(max(len(segments) // 10, _FEWEST), MOST_CLUSTERED, len(segments))
     chosen = [segments[n] for n in np.sort(np.random.default_rng(seed).permutation(len(segments))[:count])]
     if count == 1:
         return [chosen]
@@ -42,17 +42,17 @@ def normal_clusters(kernel: Steps, segments: Sequence[Piece], grain: int, seed: 
     tree = linkage(squareform(_pooled(apart, _spectral(warped)), checks=False), "average")
     # A clear join is lifted above the cut, but keeps its order among the others, for a coarser grain.
     tree[:, 2] = np.maximum(tree[:, 2], SAME * _clearness(tree, (apart, warped)).clip(max=1 + tree[:, 2]))
-    found = _large(chosen, fcluster(tree, SAME, "distance"))
+    found = large_clusters(chosen, fcluster(tree, SAME, "distance"))
     heights = np.unique([0, *tree[:, 2]])
     further = iter(heights[heights < SAME][::-1] if grain > 0 else heights[heights > SAME])
     # A step of grain is a step in the count. One in the height might change nothing, or everything.
     for _ in range(abs(grain)):
         before = len(found)
         for height in further:
-            other = _large(chosen, fcluster(tree, height, "distance"), _FINER ** -max(grain, 0))
+            other = large_clusters(chosen, fcluster(tree, height, "distance"), FINER ** -max(grain, 0))
             if (len(other) - len(found)) * grain > 0:
                 found = other
-            if max(len(found) / before, before / len(found)) >= _FINER:
+            if max(len(found) / before, before / len(found)) >= FINER:
                 break
     return found
 
@@ -114,7 +114,9 @@ def _clearness(tree: NDArray, measures: Sequence[NDArray]) -> NDArray[np.float64
     return found
 
 
-def _large(segments: Sequence[Piece], groups: NDArray[np.int64], scale: float = 1) -> list[list[Piece]]:
+def large_clusters(
+    segments: Sequence[Piece], groups: NDArray[np.int64], scale: float = 1
+) -> list[list[Piece]]:
     steps = np.bincount(groups, [end - start for start, end in segments])
     large = (np.bincount(groups) >= _LARGE_SEGMENTS) | (
         steps >= min(scale * _LARGE_SHARE * steps.sum(), steps.max())

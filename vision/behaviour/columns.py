@@ -15,19 +15,23 @@ _SPIKE = 0.002
 """This share of a column's values, at either end, may be a sensor's faults."""
 
 
-def standard_columns(recordings: Sequence[TableFrame]) -> tuple[list[Floats], list[str]]:
-    """Each recording's values, with mean 0 and deviation 1 over all of them together, and warnings."""
+def standard_columns(recordings: Sequence[TableFrame]) -> tuple[list[Floats], Floats, list[str]]:
+    """Each recording's values, with mean 0 and deviation 1 over all together; weights; and warnings.
+
+    Columns weigh alike, except a video's, whose sizes compare: a flickering shadow is less than the hands.
+    """
     filled = [each for each in recordings if len(each.times_s)]
     names = list(dict.fromkeys(name for each in filled for name in each.names))
     common = [name for name in names if all(name in each.names for each in filled)]
     if not common:
         raise InputError("the recordings have no column in common" if names else "it has no measurements")
-    columns, flat = [], []
+    columns, weights, flat = [], [], []
     for name in common:
         column = np.concatenate([each.values[:, each.names.index(name)] for each in filled], dtype=np.float64)
         column[np.isinf(column)] = np.nan
         if parts := _standard(column):
             columns += parts
+            weights += [np.nanvar(column) if name in VIDEO_NAMES else 1] * len(parts)
         elif name not in VIDEO_NAMES:
             flat.append(name)
     if not columns:
@@ -35,7 +39,7 @@ def standard_columns(recordings: Sequence[TableFrame]) -> tuple[list[Floats], li
     left_out = {"never change": flat, "not every recording has": [n for n in names if n not in common]}
     warnings = [f"Columns that {why} were left out: {_some(own)}." for why, own in left_out.items() if own]
     ends = np.cumsum([len(each.times_s) for each in recordings])
-    return np.split(np.column_stack(columns), ends[:-1]), warnings
+    return np.split(np.column_stack(columns), ends[:-1]), np.array(weights), warnings
 
 
 def _standard(column: Floats) -> list[Floats]:

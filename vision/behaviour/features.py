@@ -1,6 +1,6 @@
 """What is known of each step: where every column is, how it moves, and how lively it is in two bands."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,12 +61,26 @@ def features_of(series: Series) -> Features:
     energies = _by_step(np.log(smooth(speed**2, _PAUSE_S) + _QUIET))
     lively = _mean(energies.T, known.T)
     bustle = [_bustle(each) for each in np.split(lively, series.edges[1:-1])]
-    return Features(values / max(np.sqrt(values.var(axis=0).sum()), 1e-6), np.concatenate(bustle))
+    return Features(_unit(values), np.concatenate(bustle))
+
+
+def with_levels(features: Features, levels: NDArray[np.int64]) -> Features:
+    """Each step's level is known too, or the columns that only wander would drown the one that tells.
+
+    No pause draws a cut, as a level changes by a movement.
+    """
+    commonest = np.argsort(-np.bincount(levels), kind="stable")[:_MOST_DIMENSIONS]
+    values = _principal(np.hstack([features.values, levels[:, None] == commonest]), _MOST_DIMENSIONS)
+    return replace(features, values=_unit(values), bustle=np.zeros_like(features.bustle))
 
 
 def evenly(count: int, most: int) -> NDArray[np.int64]:
     """Up to `most` of the numbers below `count`, spread over them."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.int64)
+
+
+def _unit(values: Steps) -> Steps:
+    return values / max(np.sqrt(values.var(axis=0).sum()), 1e-6)
 
 
 def _bustle(lively: NDArray) -> NDArray:

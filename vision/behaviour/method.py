@@ -1,16 +1,17 @@
 """The method from end to end: each step is a module of its own."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vision.behaviour.clusters import normal_clusters
 from vision.behaviour.decode import Lineup
-from vision.behaviour.features import Steps, features_of
+from vision.behaviour.features import Steps, features_of, with_levels
 from vision.behaviour.findings import Discovery, Moment, summarise
+from vision.behaviour.levels import level_clusters, levels_of, only_wanders, runs_of
 from vision.behaviour.normal import Kind, normal_kinds
 from vision.behaviour.profiles import differences, kernel_features, profile_of, profiles_of
 from vision.behaviour.rare import with_taught
@@ -25,6 +26,10 @@ _MOST_TAUGHT = 60
 _FINER_CUTS = 0.5
 """Each step of finer grain multiplies the cost of a cut by this."""
 _UNUSUAL = -1
+_MOMENT, _MOMENT_SHARE, _LONGEST_MOMENT = 3.5 * RATE, 0.04, 15 * RATE
+"""What happens once is a moment if it is shorter than the first, or than both the others."""
+_SELDOM = 0.25
+"""Where more of the time than this goes to what happens once, happening once is not unusual."""
 _STRANGE = 0.65
 """A segment that no behaviour took in is unusual if its profile is this far from that of each."""
 
@@ -40,7 +45,7 @@ class _Outcome:
 
     def pieces(self, owners: NDArray[np.int64]) -> dict[int, list[Piece]]:
         found: dict[int, list[Piece]] = {}
-        for piece in pairwise(np.union1d(np.flatnonzero(np.diff(owners)) + 1, self.series.edges).tolist()):
+        for piece in runs_of(owners, self.series.edges):
             found.setdefault(int(owners[piece[0]]), []).append(piece)
         return found
 
@@ -132,10 +137,17 @@ def _work(
     progress(0.1)
     features = replace(features_of(series), reluctance=_FINER_CUTS ** max(grain, 0))
     progress(0.15)
-    kernel = kernel_features(features.values)
-    segments = segments_of(kernel, features, series.pieces)
-    progress(0.25)
-    clusters = normal_clusters(kernel, segments, grain, seed)
+    if only_wanders(series):
+        levels = levels_of(series)
+        features = with_levels(features, levels)
+        kernel = kernel_features(features.values)
+        segments = segments_of(kernel, features, runs_of(levels, series.edges))
+        clusters = level_clusters(kernel, segments, levels, grain)
+    else:
+        kernel = kernel_features(features.values)
+        segments = segments_of(kernel, features, series.pieces)
+        progress(0.25)
+        clusters = normal_clusters(kernel, segments, grain, seed)
     kinds, refused = normal_kinds(
         clusters, segments, features, series.pieces, lambda d: progress(0.3 + 0.55 * d)
     )
@@ -147,6 +159,7 @@ def _work(
     owners = _owners(lineup, series, kernel, kinds, refused, len(examples))
     for owner, own in enumerate(examples.values()):
         owners[steps_of(own)] = owner
+    owners[np.isin(owners, _one_offs(owners, len(examples), features.reluctance))] = _UNUSUAL
     progress(1)
     return _Outcome(series, kernel, examples, owners, series.warnings + warnings)
 
@@ -164,6 +177,17 @@ def _owners(
         if apart > _STRANGE and not np.isin(owners[start:end], range(taught)).any():
             owners[start:end] = _UNUSUAL
     return owners
+
+
+def _one_offs(owners: NDArray[np.int64], taught: int, scale: float) -> list[int]:
+    """The found behaviours that are only a moment. An activity that goes on for a while needs no repeat."""
+    runs = [(int(owners[start]), end - start) for start, end in runs_of(owners, [0, len(owners)])]
+    counts, longest = Counter(owner for owner, _ in runs), max(runs, key=lambda run: run[1])[0]
+    once = {owner: steps for owner, steps in runs if counts[owner] == 1 and taught <= owner != longest}
+    if sum(once.values()) > _SELDOM * len(owners):
+        return []
+    brief = scale * max(_MOMENT, min(_MOMENT_SHARE * len(owners), _LONGEST_MOMENT))
+    return [owner for owner, steps in once.items() if steps < brief]
 
 
 def _strangeness(kernel: Steps, pieces: list[Piece], behaviours: Sequence[list[Piece]]) -> list[float]:

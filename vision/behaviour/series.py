@@ -43,6 +43,8 @@ class Series:
     edges: NDArray[np.int64]
     """The step at which each stretch starts, and the number of steps."""
     step_s: float
+    weights: Floats
+    """How much each column says of the pace of the whole."""
     warnings: list[str]
 
     @property
@@ -76,7 +78,7 @@ def steps_of(pieces: Sequence[Piece]) -> NDArray[np.int64]:
 
 
 def even_series(recordings: Sequence[TableFrame], shortest: int = _SHORTEST_SERIES) -> Series:
-    values, warnings = standard_columns(recordings)
+    values, weights, warnings = standard_columns(recordings)
     rows = [_known_rows(table.times_s, own) for table, own in zip(recordings, values, strict=True)]
     waits_s = np.concatenate([np.diff(times_s) for times_s, _ in rows])
     # Sparse rows get longer steps, so that a segment always holds several of them.
@@ -92,7 +94,7 @@ def even_series(recordings: Sequence[TableFrame], shortest: int = _SHORTEST_SERI
             f"it is too short to find behaviours in: they need {need_s:.3g} s of measurements, "
             f"and it has {has_s:.3g} s in unbroken stretches"
         )
-    return Series(stretches, edges, step_s, warnings)
+    return Series(stretches, edges, step_s, weights, warnings)
 
 
 def _known_rows(times_s: Floats, values: Floats) -> tuple[Floats, Floats]:
