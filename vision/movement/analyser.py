@@ -59,7 +59,9 @@ class MovementAnalyser:
         self._log.rows.extend(row)
         stored_as = frame.stored_as if isinstance(frame, ColourFrame) else ()
         stored = sum(1 << STORED_AS.index(way) for way in stored_as)
-        self._log.frames.extend((time_s, scene.event, scene.change, scene.changed_share, stored))
+        self._log.frames.extend(
+            (time_s, scene.event, scene.change, scene.changed_share, scene.carried_on, stored)
+        )
         self._log.in_picture.extend(meter.in_picture for meter in self._meters)
         values: dict[str, Value] = {
             name: None if value != value else value for name, value in zip(self._log.names, row, strict=True)

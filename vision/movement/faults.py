@@ -23,6 +23,7 @@ class Timeline:
     events: NDArray[np.int64]
     changes: NDArray[np.float64]
     changed_shares: NDArray[np.float64]
+    carried_on: NDArray[np.float64]
 
     @property
     def step_s(self) -> float:
@@ -71,6 +72,8 @@ class Timeline:
         # Something that appears in a scene where nothing else ever moves is an event, not a cut.
         sudden = (changes > 4 * np.maximum(before, after)) & (np.maximum(before, after) > 0.003 * changes)
         sudden &= (self.changed_shares[shown] > 0.03) & (self.events[shown] == Event.NONE)
+        # A jump moves everybody. A caption, or something that covers one performer, leaves the rest going.
+        sudden &= self.carried_on[shown] < 0.6
         sudden[:_JUMP_NEIGHBOURS] = False
         return shown[sudden].tolist()
 

@@ -105,7 +105,7 @@ class Meter:
 
     def _track(self, time_s: float, picture: Picture, scene: Scene, fresh: bool) -> list[float]:
         if self._tracker and not fresh and scene.event != Event.REPEAT:
-            if scene.event in (Event.FIRST, Event.CUT):
+            if scene.event in (Event.FIRST, Event.CUT, Event.DISSOLVE):
                 self._tracker.interrupt(time_s, picture)
             self._tracker.follow(time_s, picture, scene.step)
             if self._tracker.misled_since_s is not None:

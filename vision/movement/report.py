@@ -26,12 +26,12 @@ _UNITS = {"time_s": "s", "qom": "share of the region's pixels", "zoom": "factor"
 
 
 class Log(NamedTuple):
-    """Flat arrays that grow by a row a frame: some 50 bytes, and 8 for each series."""
+    """Flat arrays that grow by a row a frame: some 60 bytes, and 8 for each series."""
 
     names: list[str]
     rows: array
     frames: array
-    """Time, event, change, changed share, and a bit for each of `STORED_AS`."""
+    """Time, event, change, changed share, the share carried on, and a bit for each of `STORED_AS`."""
     in_picture: array
     """For each region."""
 
@@ -39,8 +39,8 @@ class Log(NamedTuple):
 def report(
     log: Log, meters: Sequence[Meter], options: Options, size: tuple[int, int], motiongrams: Motiongrams
 ) -> Report:
-    times_s, events, changes, shares, stored = np.frombuffer(log.frames).reshape(-1, 5).T
-    timeline = Timeline(times_s, events.astype(np.int64), changes, shares)
+    times_s, events, changes, shares, carried_on, stored = np.frombuffer(log.frames).reshape(-1, 6).T
+    timeline = Timeline(times_s, events.astype(np.int64), changes, shares, carried_on)
     series = dict(zip(log.names, np.frombuffer(log.rows).reshape(len(times_s), -1).T, strict=True))
     middles = (complex(*size) / 2 - series["camera_x"] - 1j * series["camera_y"]) / series["camera_zoom"]
     spans = timeline.camera_spans(middles, series["camera_zoom"], size[0])

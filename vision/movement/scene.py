@@ -39,10 +39,13 @@ class Scene:
         self.event = Event.FIRST
         self.change = self.changed_share = 0.0
         """From the last frame that was not a repeat: see `blocks.change`."""
+        self.carried_on = 0.0
+        """Where the change leaps, the share of the last frame's movement that did not."""
         self.step = View()
         """The camera's movement since that frame."""
         self.camera = CameraWatch(time_s, picture)
         self.profile = np.zeros(sum(picture.thumbnail.shape), np.float32)
+        self._last_profile = self.profile.copy()
         self._shown = deque([picture.thumbnail], DISSOLVE_FRAMES)
         self._changes = deque([0.0], 2)
         self._usual_change = self._resting_change = 0.0
@@ -57,6 +60,9 @@ class Scene:
         if repeated:
             self.event, self.step = Event.REPEAT, View()
             return
+        leapt = self.change > 2 * self._changes[-1]
+        self.carried_on = self._carried_on(picture.thumbnail.shape[1]) if leapt else 0.0
+        self._last_profile[:] = self.profile
         before, was_followed = self.camera.view, self.camera.moving
         was_moving = was_followed or self.event == Event.BLUR
         known = self.camera.follow(time_s, picture, self.change > 1.5 * max(self._changes) + 0.02)
@@ -77,6 +83,12 @@ class Scene:
             if not self.camera.moving:
                 self._resting_change += 0.2 * (self.change - self._resting_change)
         self._shown.append(picture.thumbnail)
+
+    def _carried_on(self, width: int) -> float:
+        """By columns or by rows. Squares favour the performers over the grain."""
+        weights = self._last_profile**2
+        usual = weights * (self.profile < 1.4 * self._last_profile)
+        return max(float(usual[axis].sum() / (weights[axis].sum() + 1)) for axis in np.s_[:width, width:])
 
     def _is_repeat(self) -> bool:
         """A copy that was compressed again is not exact, so a repeat is a sudden lack of change."""

@@ -57,6 +57,13 @@ def test_a_jump_within_one_view_is_a_cut():
     assert np.isnan(report.series["all_qom"][30:35]).all()
 
 
+def test_a_caption_that_appears_is_not_a_cut(played):
+    pictures = [grey.copy() for grey in played[1][:30]]
+    for grey in pictures[15:]:
+        grey[10:50, 20:220] = 250
+    assert spans(measure(pictures, methods=["difference"]), "cut") == []
+
+
 def test_repeated_frames_are_unknown_and_leave_the_rest_as_it_was(played):
     _, pictures, qom = played
     order = np.arange(120) * 5 // 6

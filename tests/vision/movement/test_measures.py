@@ -5,12 +5,13 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from tests.performances import greys, head, measure, path, small, spans
+from tests.performances import SIZE, greys, head, measure, path, small, spans
 from vision.errors import CamitError
 from vision.frame import ColourFrame
 from vision.movement import api
 from vision.movement.consensus import consensus
 from vision.movement.motiongrams import MOST_COLUMNS, Motiongrams
+from vision.simulate.performance import Performance
 
 
 @pytest.fixture(scope="module")
@@ -67,9 +68,7 @@ def test_results_depend_neither_on_threads_nor_on_other_regions(played):
 
 def test_tracking_survives_a_bow_a_hand_and_dimming_light():
     show = small(bows=True, dimming=0.7)
-    report = measure(greys(show), [head(show)], ["track"])
-    misses_px = np.linalg.norm(path(report, "head_1_track") - show.path_px("head_1", show.times_s), axis=1)
-    assert np.mean(misses_px < 5) > 0.95
+    assert np.mean(misses_px(show, greys(show)) < 5) > 0.95
 
 
 def test_a_hidden_head_is_said_to_be_lost_and_is_found_again_and_not_its_neighbour():
@@ -80,6 +79,36 @@ def test_a_hidden_head_is_said_to_be_lost_and_is_found_again_and_not_its_neighbo
     assert 2.4 <= end_s < 2.7
     assert np.nanmax(abs(path(report, "head_1_track") - show.path_px("head_1", show.times_s))) < 3
     assert "head_1 was lost" in report.warnings[-1]
+
+
+def misses_px(show, pictures, margin=0):
+    found = path(measure(pictures, [head(show, margin=margin)], ["track"]), "head_1_track")
+    return np.linalg.norm(found - show.path_px("head_1", show.times_s), axis=1)
+
+
+def test_a_neighbour_who_is_very_alike_does_not_stand_in_for_a_hidden_head():
+    show = small(performers=3, size=(640, 400), duration_s=2.4, hidden_s=((0.4, 2),))
+    misses = misses_px(show, greys(show), 0.1)
+    assert np.isnan(misses[10:50]).all()
+    assert misses[-1] < 3
+
+
+def test_somebody_who_is_framed_in_the_same_place_after_a_cut_is_not_the_target(played):
+    show, pictures = played
+    apart = round(show.box("head_2", 2)[0] - show.box("head_1", 2)[0])
+    other = [np.pad(grey[:, apart:], ((0, 0), (0, apart))) for grey in pictures[50:65]]
+    assert np.isnan(misses_px(small(duration_s=2.6), pictures[:50] + other)[50:]).all()
+
+
+def test_a_neighbour_who_walks_across_does_not_carry_the_box_away():
+    class Crossing(Performance):
+        def _place_m(self, name, times_s):
+            return super()._place_m(name, times_s) - np.outer(times_s, [0.4 * name.endswith("2"), 0, 0])
+
+    show = Crossing(seed=3, duration_s=3.6, size=SIZE)
+    misses = misses_px(show, greys(show))
+    assert np.nanmax(misses) < 20
+    assert misses[-1] < 3
 
 
 def test_a_later_box_corrects_the_track_from_its_frame(played):

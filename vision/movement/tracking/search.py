@@ -2,22 +2,26 @@
 
 from itertools import cycle
 
-import numpy as np
-
+from vision.movement.camera import View
 from vision.movement.picture import Picture
+from vision.movement.tracking.rivals import Rivals, cover
 from vision.movement.tracking.target import Memory, Place, Sighting
 
-_WORTH_A_CLOSER_LOOK = 0.3
 _FOUND_NEAR = 0.44
 _FOUND_FAR = 0.52
-_MOST_TILES_A_SIDE = 24
+_OVER_RIVALS = 0.08
+_MOST_ASKED = 0.9
 
 
 class Search:
-    def __init__(self, picture: Picture, last: Place, memory: Memory, first: Memory, rival: float) -> None:
-        """`memory` is of the target just before it was lost at `last`; `rival` is from `best_rival`."""
+    def __init__(
+        self, picture: Picture, last: Place, memory: Memory, first: Memory, rivals: list[Rivals], least: float
+    ) -> None:
+        """`memory` is of the target just before it was lost at `last`; `least` is a likeness to ask."""
         self.last, self.memory = last, memory
-        self._found_far = min(max(_FOUND_FAR, rival + 0.08), 0.9)
+        self.was_cut = False
+        """In another view, somebody else may well be framed where the target was."""
+        self.rivals, self._least = rivals, min(max(least, _FOUND_FAR), _MOST_ASKED)
         self._near = cycle([memory, first, memory])
         self._tiles = cycle(
             (each, tile)
@@ -29,40 +33,27 @@ class Search:
                 (1.8, first),
                 (0.55, first),
             )
-            for tile in _cover(picture, last, zoom)
+            for tile in cover(picture, last, zoom)
         )
 
-    def look(self, picture: Picture, lost: bool) -> Sighting | None:
+    def look(self, picture: Picture, view: View, lost: bool) -> Sighting | None:
         """Look where the target was, and at one or two more places. To leave a track takes more evidence."""
         tries = [(next(self._near), self.last), *(next(self._tiles) for _ in range(1 + lost))]
         glances = [(memory, memory.glance(picture, place)) for memory, place in tries]
         memory, glance = max(glances, key=lambda pair: pair[1].answer)
-        if glance.answer < _WORTH_A_CLOSER_LOOK:
+        if not (best := memory.examine(picture, glance)):
             return None
-        for _ in range(2):
-            best = memory.sight(picture, glance, glance.place.size)
-            if best.likeness < _WORTH_A_CLOSER_LOOK:
-                return None
-            glance = memory.glance(picture, best.place)
-        best = memory.sight(picture, glance)
-        near = self.last.apart(best.place) < 1 and best.evidence > _FOUND_NEAR
-        return best if (near and lost) or best.likeness > self._found_far else None
+        near = lost and self.last.apart(best.place) < 1 and best.evidence > _FOUND_NEAR
+        if near and (not self.was_cut or self.rivals[-1].share_view(picture)):
+            return None if self._is_rival(best, picture, view) else best
+        return best if self.is_target(best, picture, view) else None
 
+    def is_target(self, found: Sighting, picture: Picture, view: View) -> bool:
+        """By its look alone, which must also rule out those who were never in view together with it."""
+        if found.likeness <= self._least:
+            return False
+        bar = min(max(each.best_likeness for each in self.rivals) + _OVER_RIVALS, _MOST_ASKED)
+        return found.likeness > bar and not self._is_rival(found, picture, view)
 
-def best_rival(picture: Picture, place: Place, memory: Memory) -> float:
-    """The best likeness away from the target. Another performer's head looks much like this one."""
-    glances = (memory.glance(picture, tile) for tile in _cover(picture, place, 1))
-    others = (
-        each for each in glances if each.answer > _WORTH_A_CLOSER_LOOK and place.apart(each.place) > 0.7
-    )
-    return max((memory.sight(picture, other).likeness for other in others), default=0)
-
-
-def _cover(picture: Picture, last: Place, zoom: float) -> list[Place]:
-    """Upright places whose windows cover the picture, nearest first."""
-    size = last.size * zoom
-    counts = np.ceil(np.divide(picture.size, [size.real, size.imag]) / 1.3).clip(1, _MOST_TILES_A_SIDE)
-    xs, ys = (
-        ((np.arange(n) + 0.5) * whole / n).tolist() for n, whole in zip(counts, picture.size, strict=True)
-    )
-    return sorted((Place(complex(x, y), size) for x in xs for y in ys), key=last.apart)
+    def _is_rival(self, found: Sighting, picture: Picture, view: View) -> bool:
+        return any(each.claim(found, picture, view) for each in self.rivals)

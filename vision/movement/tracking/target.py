@@ -26,6 +26,7 @@ _CONTEXT = 1.15
 _SIZE_STEP, _TILT_STEP = 0.05, 0.1
 _MOST_TILT = 1.0
 _PULL = 0.005
+_WORTH_A_CLOSER_LOOK = 0.3
 
 
 class Place(NamedTuple):
@@ -70,6 +71,13 @@ class Memory:
     def filter(self) -> Filter:
         return Filter(self.window)
 
+    @cached_property
+    def core(self) -> Features:
+        """The middle of the look, at unit length. It has no backdrop, so it tells one face from another."""
+        middle = self.look.reshape(CHANNELS, TARGET_CELLS, TARGET_CELLS)[:, 2:-2, 2:-2].reshape(CHANNELS, -1)
+        core = (middle - middle.sum(axis=1, keepdims=True) / middle.shape[1]).ravel()
+        return core / math.sqrt(float(core @ core) + 1e-9)
+
     def glance(self, picture: Picture, near: Place) -> "Glance":
         """The best place for the target within about a box's size of `near`."""
         window = near.window(picture)
@@ -92,6 +100,17 @@ class Memory:
             tilt = min(max(tilt + _TILT_STEP * _steps(here, others[2:], tilt), -_MOST_TILT), _MOST_TILT)
         memory = Memory(centred(glance.window, glance.offset), seen[0])
         return Sighting(Place(centre, size, tilt), memory, here, (here + glance.answer) / 2)
+
+    def examine(self, picture: Picture, glance: "Glance") -> "Sighting | None":
+        """The closest look, with size and tilt fitted. None as soon as it is plainly something else."""
+        if glance.answer < _WORTH_A_CLOSER_LOOK:
+            return None
+        for _ in range(2):
+            best = self.sight(picture, glance, glance.place.size)
+            if best.likeness < _WORTH_A_CLOSER_LOOK:
+                return None
+            glance = self.glance(picture, best.place)
+        return self.sight(picture, glance)
 
 
 class Glance(NamedTuple):

@@ -7,7 +7,8 @@ import numpy as np
 from vision.movement.camera import View
 from vision.movement.picture import Picture
 from vision.movement.regions import Box
-from vision.movement.tracking.search import Search, best_rival
+from vision.movement.tracking.rivals import Rivals
+from vision.movement.tracking.search import Search
 from vision.movement.tracking.target import Memory, Place, Sighting, likeness, looks
 
 _LEARNING = 0.025
@@ -20,7 +21,13 @@ _DOUBT_BELOW = 0.33
 _SURE_ABOVE = 0.42
 _LOST_BELOW = 0.28
 _LONGEST_DOUBT_S = 6.0
+_TAKING_S = 0.4
+"""The box has been on a neighbour for about this long before that shows."""
 _SAME_PLACE = 0.4
+
+_USUAL_FRAMES = 500
+_LEEWAY = 3
+"""A target may be this many times as unlike itself as it usually is."""
 
 
 class Tracker:
@@ -36,7 +43,7 @@ class Tracker:
     _known: Memory
     """The same with a share of the first look. This is what is looked for."""
     _last: Memory
-    _earlier: deque[Memory]
+    _earlier: deque[tuple[Memory, Rivals]]
     _unlearnt: int
     """Frames since the last was learnt."""
 
@@ -47,7 +54,11 @@ class Tracker:
         self._place, self._speed = Place(complex(*box.centre), complex(box.w, box.h)), 0j
         self._first = Memory(self._place.window(picture), looks(picture, [self._place])[0])
         self._usual_size, self._frames = self._place.size, 0
-        self._rival = best_rival(picture, self._place, self._first)
+        self._view = View()
+        """All of the camera's steps so far."""
+        self._rivals = [Rivals(picture, self._place, self._first, self._view)]
+        """From the first frame, and from just before the target last had to be found."""
+        self._usual_likeness, self._usual_frames = 0.8, 1
         self._search: Search | None = None
         self._doubted_s = 0.0
         self._remember(self._first)
@@ -59,14 +70,21 @@ class Tracker:
 
     def interrupt(self, time_s: float, picture: Picture) -> None:
         """This picture may not follow from the last: the target is lost unless it is plainly still there."""
-        seen = self._known.sight(picture, self._known.glance(picture, self._place)).seen
-        if not self.lost and likeness(seen.look, self._last.look) < 0.7:
-            self.lost = True
-            self._doubt(time_s, picture)
+        doubted = self._search
+        search = doubted or self._doubt(time_s, picture)
+        if not self.lost:
+            here = self._known.sight(picture, self._known.glance(picture, self._place))
+            unchanged = likeness(here.seen.look, self._last.look) > 0.7
+            if unchanged and search.is_target(here, picture, self._view):
+                self._search = doubted
+                return
+            self.lost, self._doubted_s = True, time_s
+        search.was_cut = True
 
     def follow(self, time_s: float, picture: Picture, step: View) -> None:
         self.misled_since_s = None
         if step != View():
+            self._view = step.after(self._view)
             carried, self._usual_size = self._place.carried(step), self._usual_size * step.zoom
             # A camera may be following this very target, so a small step is no guide to where it is.
             if self.lost or self._place.apart(carried) > _SAME_PLACE:
@@ -77,12 +95,13 @@ class Tracker:
             self._keep_up(time_s, picture)
         if not self._search or not (self.lost or self._frames % 2):
             return
-        if found := self._search.look(picture, self.lost):
+        if found := self._search.look(picture, self._view, self.lost):
             apart = self._place.apart(found.place)
             if apart < _SAME_PLACE and not self.lost:
                 return
             if apart > max(_SAME_PLACE, self.lost * self._search.last.apart(found.place)):
                 self.misled_since_s = self._doubted_s
+            self._rivals = self._search.rivals
             # Whatever covered the target was learnt as it came.
             self._remember(self._search.memory)
             self.lost, self._place, self._speed, self._search = False, found.place, 0j, None
@@ -104,29 +123,45 @@ class Tracker:
                 self.misled_since_s = self._doubted_s
             if as_it_was or time_s - self._doubted_s > _LONGEST_DOUBT_S:
                 self._search = None
+        # A neighbour who passes in front would carry the box away, and never be doubted.
+        taken = sighting.likeness > _SURE_ABOVE and any(
+            each.claim(sighting, picture, self._view) for each in self._rivals
+        )
+        if not self._search and (taken or sighting.likeness < _DOUBT_BELOW):
+            self._doubt(time_s, picture)
+        if taken:
+            self.lost, self.misled_since_s = True, time_s - _TAKING_S
+            return
         if sighting.likeness < _DOUBT_BELOW:
             was_sure = likeness(self._last.look, self._known.look) > _SURE_ABOVE
-            if not self._search:
-                self._doubt(time_s, picture)
             sudden = likeness(sighting.seen.look, self._last.look) < 0.3
             if (sudden and was_sure) or sighting.evidence < _LOST_BELOW + sudden * 0.05:
                 self.lost = True
                 return
-        self._learn(sighting)
+        self._learn(picture, sighting)
 
-    def _learn(self, sighting: Sighting) -> None:
+    def _learn(self, picture: Picture, sighting: Sighting) -> None:
         self._speed, self._place = sighting.place.centre - self._place.centre, sighting.place
         share = _LEARNING * self._unlearnt * min(sighting.likeness / 0.3, 1)
         self._last, self._memory = sighting.seen, self._memory.towards(sighting.seen, share)
         self._known = self._memory.towards(self._first, _FIRST_SHARE)
         if self._frames % _KEEP_EVERY < self._unlearnt:
-            self._earlier.append(self._known)
+            rivals = Rivals(picture, self._place, self._known, self._view)
+            # In doubt the box may be on something else, and the target would be listed as its own rival.
+            self._earlier.append((self._known, self._earlier[-1][1] if self._search else rivals))
+        self._usual_frames = min(self._usual_frames + self._unlearnt, _USUAL_FRAMES)
+        news = sighting.likeness - self._usual_likeness
+        self._usual_likeness += news * self._unlearnt / self._usual_frames
         self._unlearnt = 0
 
-    def _doubt(self, time_s: float, picture: Picture) -> None:
-        self._search = Search(picture, self._place, self._earlier[0], self._first, self._rival)
+    def _doubt(self, time_s: float, picture: Picture) -> Search:
+        memory, rivals = self._earlier[0]
+        # A stranger can be more like a steady head than a lively head is like itself.
+        least = 1 - _LEEWAY * (1 - self._usual_likeness)
+        self._search = Search(picture, self._place, memory, self._first, [self._rivals[0], rivals], least)
         self._doubted_s = time_s
+        return self._search
 
     def _remember(self, memory: Memory) -> None:
         self._memory = self._known = self._last = memory
-        self._earlier, self._unlearnt = deque([memory], 3), 0
+        self._earlier, self._unlearnt = deque([(memory, self._rivals[-1])], 3), 0
