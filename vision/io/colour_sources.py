@@ -26,7 +26,7 @@ class VideoSource(Source):
         self, path: Path, colour: bool, start_s: float = 0, end_s: float | None = None, threads: int = 1
     ) -> None:
         super().__init__()
-        self._footage = read_video(path, start_s, threads)
+        self._footage = read_video(path, start_s)
         self._start_s, self._end_s, self._threads = start_s, end_s or math.inf, threads
 
     def _frames(self) -> Generator[ColourFrame, None, None]:

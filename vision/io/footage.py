@@ -127,10 +127,10 @@ class Footage:
     As with a `Source`, messages give the cause and leave naming the file to the caller.
     """
 
-    def __init__(self, path: Path, start_s: float = 0, threads: int = 1) -> None:
+    def __init__(self, path: Path, start_s: float = 0) -> None:
         self.progress = 0.0
         """The share read so far, 0-1."""
-        self._path, self._start_s, self._threads = path, start_s, threads
+        self._path, self._start_s = path, start_s
         with _open(path) as (container, stream):
             self.stored_pixels = stream.width * stream.height
             self.duration_s = container.duration / av.time_base if container.duration else None
@@ -140,7 +140,7 @@ class Footage:
         self.progress = 0.0
         clock, display, reformatter, damage = _Clock(), None, VideoReformatter(), ""
         leap = self._leap()
-        with _open(self._path, self._threads) as (container, stream):
+        with _open(self._path) as (container, stream):
             for frame in self._decode(container, stream, leap):
                 if isinstance(frame, str):
                     damage = damage or f"it is damaged near {clock.time_s:.2f} s ({frame})"
@@ -202,13 +202,13 @@ class Footage:
             yield f"it should last {self.duration_s:.2f} s"
 
 
-def read_video(path: Path, start_s: float = 0, threads: int = 1) -> Footage:
+def read_video(path: Path, start_s: float = 0) -> Footage:
     """The video at `path`, whatever its name. Pictures before the one showing at `start_s` may be left out.
 
     A file with no picture raises InputError, here or in place of the first picture. A damaged one gives
     every picture that can be decoded and then raises TruncatedError.
     """
-    return Footage(path, start_s, threads)
+    return Footage(path, start_s)
 
 
 def _stamp(container: InputContainer, frame: av.VideoFrame) -> int | None:
@@ -240,7 +240,7 @@ class _Clock:
 
 
 @contextmanager
-def _open(path: Path, threads: int = 1) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+def _open(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
     limit = {"max_pixels": str(MAX_VIDEO_PIXELS)}
     # FFmpeg is handed the open file and allowed no protocol, so a playlist can open nothing else.
     options = limit | {"protocol_whitelist": "none"}
@@ -256,9 +256,8 @@ def _open(path: Path, threads: int = 1) -> Iterator[tuple[InputContainer, av.Vid
                 raise InputError("its picture is in a form that FFmpeg cannot decode")
             _check_size(streams[0].width, streams[0].height)
             streams[0].codec_context.options = limit
-            # One thread unless asked, because live takes may share the machine.
-            streams[0].codec_context.thread_count = threads
-            streams[0].codec_context.thread_type = "AUTO"
+            # With more threads, FFmpeg drops frames next to damage and patches it differently on each run.
+            streams[0].codec_context.thread_count = 1
             yield container, streams[0]
     except (av.FFmpegError, OSError) as error:
         raise InputError(f"it cannot be read as a video ({_reason(error)})") from error

@@ -9,6 +9,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from vision.errors import InputError
+from vision.io.colour_sources import VideoSource
 from vision.io.footage import read_video
 from vision.io.source import TruncatedError
 
@@ -130,6 +131,20 @@ def test_a_cut_file_gives_what_is_left_and_says_where_it_stops(tmp_path, name, o
     assert 20 < len(times_s) < 200
     assert isinstance(error, TruncatedError)
     assert f"up to {times_s[-1]:.2f} s" in str(error)
+
+
+def test_damage_gives_the_same_pictures_and_words_with_any_number_of_threads(tmp_path):
+    def read(threads):
+        seen = []
+        with pytest.raises(TruncatedError) as error:
+            seen.extend((each.time_s, each.grey().sum()) for each in VideoSource(path, True, threads=threads))
+        return seen, str(error.value)
+
+    noise = np.random.default_rng(0).integers(0, 255, CARD.shape, np.uint8)
+    whole = (path := write(tmp_path / "cut.mp4", rgb=noise, movflags="+faststart")).read_bytes()
+    for share in (0.7, 0.8, 0.9):
+        path.write_bytes(whole[: int(len(whole) * share)])
+        assert read(2) == read(1)
 
 
 @pytest.fixture(scope="module")
