@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import os
 import sys
 from collections.abc import Sequence
 
@@ -27,6 +28,8 @@ INTERRUPTED = 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    # Our matrices are small: more threads would only spin, and change the last digit of a result.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     parser = argparse.ArgumentParser(prog="camit", description="A music tutor that watches.")
     parser.add_argument("--version", action="version", version=f"camit {__version__}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")

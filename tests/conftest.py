@@ -24,6 +24,9 @@ FPS = 15
 
 
 def pytest_configure(config):
+    # The process that only hands tests out must set nothing: the others would inherit its settings.
+    if config.getoption("dist") != "no" and not hasattr(config, "workerinput"):
+        return
     # Before the settings are first read, so that no test can touch a real site's data.
     folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
     config.add_cleanup(folder.cleanup)

@@ -33,6 +33,8 @@ def start_workers(supervisor: Supervisor, queues: Iterable[str] = QUEUES, thread
 def work(queue: str, threads: int) -> None:
     if queue == QUICK:
         # Somebody is waiting for the first of these too.
+        import imblearn  # noqa: F401
+
         import sessions.jobs  # noqa: F401
     # Threads run on every system, and the heavy kernels release the interpreter's lock.
     app.WorkController(

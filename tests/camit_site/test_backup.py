@@ -1,10 +1,14 @@
-"""The commands, on a site that is running. With services, the backup goes from SQLite into PostgreSQL."""
+"""The commands, on a site that is running. The backup goes from SQLite into PostgreSQL."""
 
 import subprocess
 import sys
 
-from tests.running_school import new_site
+import pytest
+
+from tests.running_school import POSTGRES, new_site
 from tests.running_site import ROOT, Camit, Site, Visitor
+
+pytestmark = pytest.mark.skipif(not POSTGRES, reason="This needs PostgreSQL and Redis: see .ci/with-services")
 
 ANALYSED_MEANWHILE = """
 import sys

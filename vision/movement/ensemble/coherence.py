@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import ndimage, signal
 
 from vision.measure.gapped import Floats
 
@@ -63,7 +63,7 @@ def coherence(
         waves.append(_transform(values, scale * 2**0.25))
         # What is left after smoothing over one scale changes slowly, so it is sampled sparsely.
         step = max(int(scale / 2), 1)
-        weight = ndimage.gaussian_filter1d(known.astype(np.float32), scale, mode="nearest")
+        weight = scipy.ndimage.gaussian_filter1d(known.astype(np.float32), scale, mode="nearest")
         usable = (known & (weight >= _LEAST_KNOWN) & (to_edge >= math.sqrt(2) * scale))[:, ::step]
         bands = np.stack(
             [wave[:, ::step] * share**0.5 for wave, share in zip(waves, _ACROSS_SCALES, strict=True)], 1
@@ -97,7 +97,7 @@ def _transform(values: NDArray, scale: float) -> NDArray[np.complex64]:
     """By Morlet's wavelet, over the square root of the scale, as the smoothing wants it."""
     times = np.arange(-math.ceil(4 * scale), math.ceil(4 * scale) + 1) / scale
     wavelet = np.exp(1j * _OMEGA * times - times**2 / 2) / scale
-    return signal.oaconvolve(values, wavelet[None].astype(np.complex64), "same", axes=1)
+    return scipy.signal.oaconvolve(values, wavelet[None].astype(np.complex64), "same", axes=1)
 
 
 def _squared(one: Sequence[NDArray], other: Sequence[NDArray], sigma: float) -> tuple[NDArray, float]:
@@ -105,7 +105,9 @@ def _squared(one: Sequence[NDArray], other: Sequence[NDArray], sigma: float) -> 
     both = one[2] & other[2]
     cross = (one[0] * other[0].conj()).sum(axis=0)
     parts = np.array([cross.real, cross.imag, one[1], other[1]]) * both
-    real, imaginary, power, other_power = ndimage.gaussian_filter1d(parts, sigma, mode="constant", truncate=3)
+    real, imaginary, power, other_power = scipy.ndimage.gaussian_filter1d(
+        parts, sigma, mode="constant", truncate=3
+    )
     size = np.sqrt(np.where(both, power * other_power, np.nan))
     real, imaginary = real / size, imaginary / size
     squared = np.minimum(real**2 + imaginary**2, 1)

@@ -7,8 +7,8 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.stats import rankdata
 
 from vision.errors import CamitError
 from vision.measure.gapped import Floats, standardise
@@ -177,7 +177,7 @@ def _signal(movement: Floats, measure: str) -> Floats:
 
 def _rank_scores(values: Floats) -> Floats:
     """Speeds are mostly small, with a few great ones. As they are, one lurch would decide a whole window."""
-    return standardise(rankdata(values, nan_policy="omit"))
+    return standardise(scipy.stats.rankdata(values, nan_policy="omit"))
 
 
 def _mean(values: NDArray) -> float:

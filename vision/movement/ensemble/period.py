@@ -1,8 +1,8 @@
 """How long a movement takes to come round again."""
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.signal import find_peaks, periodogram
 
 from vision.measure.gapped import Floats, cross_correlation
 
@@ -43,8 +43,8 @@ def _quartiles(periods_s: ArrayLike) -> list[float]:
 
 def _strongest_s(centred: Floats, rate_hz: float) -> float:
     """From the spectrum, as the autocorrelation is as high at the multiples of a period."""
-    hz, powers = periodogram(centred, rate_hz, ("tukey", 0.5), 16 * len(centred), axis=0)
-    tops, _ = find_peaks(power := powers.sum(axis=1))
+    hz, powers = scipy.signal.periodogram(centred, rate_hz, ("tukey", 0.5), 16 * len(centred), axis=0)
+    tops, _ = scipy.signal.find_peaks(power := powers.sum(axis=1))
     tops = tops[(hz[tops] * len(centred) >= _LEAST_REPEATS * rate_hz) & (hz[tops] * _SHORTEST_S <= 1)]
     return float(1 / hz[tops[power[tops].argmax()]]) if len(tops) else np.nan
 
@@ -59,7 +59,7 @@ def _repeats(centred: Floats) -> bool:
             weights += (weight := float(np.nanvar(axis)))
             r += weight * np.where(counts >= size / 4, np.nan_to_num(own), 0)
     r /= weights or 1
-    if not len(tops := find_peaks(r, prominence=_LEAST_R)[0]):
+    if not len(tops := scipy.signal.find_peaks(r, prominence=_LEAST_R)[0]):
         return False
     # Bartlett's error of r, from how slowly it falls at first. Movement in bursts counts as fewer samples.
     falling = r[: np.argmax(r <= 0) or tops[0]]

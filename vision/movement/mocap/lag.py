@@ -7,7 +7,7 @@ is the capture's `i + lag`. The paper correlates positions, whose peak is broad 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.signal import find_peaks
+import scipy
 
 from vision.measure.gapped import Floats, between_samples, cross_correlation
 
@@ -33,7 +33,9 @@ def rough_lag(pairs: Sequence[tuple[Floats, Floats]]) -> tuple[int | None, bool]
         evidence += np.where(counts >= _LEAST_OVERLAP * counts.max(), likelihood, 0)
     if not evidence.any():
         return None, False
-    rivals, _ = find_peaks(evidence, height=_RIVAL_SHARE * evidence.max(), prominence=0.2 * evidence.max())
+    rivals, _ = scipy.signal.find_peaks(
+        evidence, height=_RIVAL_SHARE * evidence.max(), prominence=0.2 * evidence.max()
+    )
     return int(evidence.argmax()) - (size - 1), len(rivals) > 1
 
 

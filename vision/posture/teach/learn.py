@@ -3,12 +3,9 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
-from imblearn.over_sampling import ADASYN, SMOTE, SVMSMOTE, BorderlineSMOTE
 from numpy.typing import NDArray
-from sklearn.svm import SVC
 
 from vision.errors import CamitError
 from vision.posture.classifier import Classifier
@@ -19,12 +16,12 @@ from vision.posture.teach.unusual import learn_usual
 FEWEST_EXAMPLES = 6
 """An example and the five neighbours that oversampling draws towards."""
 
-_OVERSAMPLERS: dict[str, tuple[Any, dict[str, str]]] = {
-    "smote": (SMOTE, {}),
-    "borderline1": (BorderlineSMOTE, {"kind": "borderline-1"}),
-    "borderline2": (BorderlineSMOTE, {"kind": "borderline-2"}),
-    "svm": (SVMSMOTE, {}),
-    "adasyn": (ADASYN, {}),
+_OVERSAMPLERS: dict[str, tuple[str, dict[str, str]]] = {
+    "smote": ("SMOTE", {}),
+    "borderline1": ("BorderlineSMOTE", {"kind": "borderline-1"}),
+    "borderline2": ("BorderlineSMOTE", {"kind": "borderline-2"}),
+    "svm": ("SVMSMOTE", {}),
+    "adasyn": ("ADASYN", {}),
 }
 OVERSAMPLERS = (*_OVERSAMPLERS, "none")
 
@@ -46,6 +43,8 @@ def learn(
     At most `most` examples of a label are used: an SVM's cost grows with the square, and neighbouring frames
     are all but the same.
     """
+    from sklearn.svm import SVC
+
     names, kept, messages = _usable(labels, good, most, np.random.default_rng(seed))
     (features, mean), classes = centred(features[kept]), np.searchsorted(names, np.asarray(labels)[kept])
     if set(names) <= set(good):
@@ -90,10 +89,14 @@ def _usable(
 
 def _balance(points: Floats, classes: NDArray, oversampler: str, seed: int) -> tuple[Floats, NDArray]:
     """Bring every class up to the size of the largest."""
-    kind, options = _OVERSAMPLERS[oversampler]
+    # It takes a second to import, which every process of a site would otherwise pay.
+    from imblearn import over_sampling
+
+    name, options = _OVERSAMPLERS[oversampler]
+    kind = getattr(over_sampling, name)
     # All but SMOTE work along the border between classes. Where the classes lie well apart there is none,
     # and they add nothing or raise; plain SMOTE then makes up the numbers.
     with suppress(ValueError, RuntimeError):
         points, classes = kind(random_state=seed, **options).fit_resample(points, classes)
-    points, classes = SMOTE(random_state=seed).fit_resample(points, classes)
+    points, classes = over_sampling.SMOTE(random_state=seed).fit_resample(points, classes)
     return points.astype(np.float32), classes

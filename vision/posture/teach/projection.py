@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.utils.extmath import randomized_svd
 
 from vision.posture.sight import MEASURED, Floats
 
@@ -18,6 +17,8 @@ def centred(features: Floats) -> tuple[Floats, Floats]:
 
 def principal(features: Floats, shape_weight: float = 0.5, seed: int = 0) -> Floats:
     """Passes the measures, and reduces the rest to principal components that spread `shape_weight` in all."""
+    from sklearn.utils.extmath import randomized_svd
+
     shape = features[:, :-MEASURED]
     _, strengths, directions = randomized_svd(
         shape, min(_COMPONENTS, *shape.shape), n_iter=2, random_state=seed
