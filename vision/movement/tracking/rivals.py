@@ -39,8 +39,8 @@ class Rivals:
         """Whether this is more like one of them, unless that one is still to be seen in their own seat."""
         for rival in self._seen:
             # Their looks are old, so it is the target's look of that time that they must beat.
-            own = max(found.seen.core @ self._memory.core, _ALIKE)
-            theirs = found.seen.core @ rival.seen.core
+            own = max(float(found.seen.core @ self._memory.core), _ALIKE)
+            theirs = float(found.seen.core @ rival.seen.core)
             if theirs < own - _BY_THE_SEAT:
                 continue
             seat = rival.place.carried(view.since(self._view))
