@@ -18,7 +18,8 @@ from vision.errors import CamitError
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 SHORTEST_SECRET = 50
-_PLACES_A_CORE, _MOST_PLACES = 3, 10
+_PLACES_A_CORE, _MOST_PLACES = 2, 4
+"""One process falls behind at about six cameras, with processor time to spare."""
 _BUCKET = re.compile(r"[a-z0-9][a-z0-9.-]{1,62}")
 
 

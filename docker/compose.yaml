@@ -14,7 +14,7 @@ x-camit: &camit
     CAMIT_URL: ${CAMIT_URL:?copy env.example to .env and fill it in}
     CAMIT_SECRET_KEY: ${CAMIT_SECRET_KEY:?copy env.example to .env and fill it in}
     CAMIT_TIME_ZONE: ${CAMIT_TIME_ZONE:-UTC}
-    CAMIT_LIVE_PLACES: ${CAMIT_LIVE_PLACES:-6}
+    CAMIT_LIVE_PLACES: ${CAMIT_LIVE_PLACES:-4}
     CAMIT_DATABASE_URL: postgres://camit:${SERVICES_PASSWORD}@postgres:5432/camit
     CAMIT_REDIS_URL: redis://:${SERVICES_PASSWORD}@redis:6379/0
     CAMIT_MEDIA_DIR: /srv/media
