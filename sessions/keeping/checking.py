@@ -35,7 +35,7 @@ def _faults_now(owner: Owner) -> list[Fault] | None:
     with storage.visit():
         if not (now := at_rest(owner)):
             return None
-        if any(kept.key not in digests_of(now) for kept in kept_by(now)):
+        if {kept.key for kept in kept_by(now)} - digests_of(now).keys():
             seal(now)
         faults = {Fault(kind, f"{name_of(now)}/{name}") for kind, name in _faults(now)}
         return sorted(faults) if at_rest(now) else None
