@@ -51,7 +51,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "frontend.middleware.private_answers",
-    "frontend.views.trust.doorstep",
+    "frontend.views.people.trust.doorstep",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -148,7 +148,7 @@ AXES_FAILURE_LIMIT = 8
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
-AXES_LOCKOUT_TEMPLATE = "frontend/locked_out.html"
+AXES_LOCKOUT_TEMPLATE = "frontend/people/locked_out.html"
 # No record of when and where each child signs in.
 AXES_DISABLE_ACCESS_LOG = True
 LOGIN_URL = "sign-in"

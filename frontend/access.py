@@ -40,6 +40,8 @@ def explains_missing_consent(view: View) -> View:
         if request.method == "POST":
             error = f"Nothing can be recorded for {student.name} until a teacher has noted consent."
             return JsonResponse({"error": error}, status=HTTPStatus.FORBIDDEN)
-        return render(request, "frontend/no_consent.html", {"student": student}, status=HTTPStatus.FORBIDDEN)
+        return render(
+            request, "frontend/people/no_consent.html", {"student": student}, status=HTTPStatus.FORBIDDEN
+        )
 
     return guarded

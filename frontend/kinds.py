@@ -1,10 +1,11 @@
-"""What the pages need of each kind of practice, beside its `parts/KIND_*.html` and `KIND_live.js`."""
+"""What the pages need of each kind of practice, beside its `KIND/*.html` and `KIND/live.js`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from frontend import conducting_panel, posture_panel
+from frontend.views.conducting import conducting_panel
+from frontend.views.posture import posture_panel
 from sessions.models import Take
 from students.models import Student
 

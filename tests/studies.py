@@ -79,7 +79,7 @@ def studied_video(owner, collection=None):
 
 def furnish_studies(owner):
     """The values that the studies' URLs need, by each one's name."""
-    from frontend.study_urls import urlpatterns
+    from frontend.views.archive.studies.urls import urlpatterns
 
     video = studied_video(owner)
     values = {

@@ -11,9 +11,9 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from frontend.behaviour_strip import strip
-from frontend.playable import playable_url
 from frontend.templatetags.camit import icon
+from frontend.views.behaviours.behaviour_strip import strip
+from frontend.views.behaviours.playable import playable_url
 from sessions.behaviours import series, sources
 from sessions.behaviours.models import KIND, OfRecording, Survey
 from sessions.behaviours.results import Behaviour, Clip

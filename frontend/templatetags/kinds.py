@@ -24,7 +24,7 @@ def verb(kind: str) -> str:
 @register.filter
 def part(kind: str, name: str) -> str:
     """The kind's own template of this name."""
-    return f"frontend/parts/{kind}_{name}.html"
+    return f"frontend/{kind}/{name}.html"
 
 
 @register.filter

@@ -46,6 +46,6 @@ def test_changing_ones_password_needs_the_old_one_and_ends_other_sessions(cast):
 
 
 def test_one_address_cannot_go_on_guessing_under_new_names(cast, monkeypatch):
-    monkeypatch.setattr("frontend.views.sign_in.FAILURES_AN_ADDRESS", 3)
+    monkeypatch.setattr("frontend.views.people.sign_in.FAILURES_AN_ADDRESS", 3)
     assert [sign_in(f"name{n}", "guess") for n in range(4)] == [WRONG, WRONG, WRONG, LOCKED]
     assert sign_in("ben", address="127.0.0.2") == SIGNED_IN

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from frontend.views import media
+from frontend.views.takes import media
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from frontend.request import Request
 from frontend.views.archive.collections import A_PAGE, CollectionForm
-from frontend.views.upload import FileForm, position, refusal
+from frontend.views.takes.upload import FileForm, position, refusal
 from sessions import uploads
 from sessions.archive import runs, shelving
 from sessions.archive.models import Collection, Video

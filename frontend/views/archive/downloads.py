@@ -6,7 +6,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from frontend.request import Request
 from frontend.views.archive.files import measured
-from frontend.views.downloads import attachment
+from frontend.views.takes.downloads import attachment
 from sessions.archive import exports
 from sessions.archive.elan import file_stem
 from sessions.archive.models import Video

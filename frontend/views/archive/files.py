@@ -13,7 +13,7 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from frontend.request import Request
-from frontend.views.media import part_of
+from frontend.views.takes.media import part_of
 from sessions.archive import motiongrams, timeline
 from sessions.archive.intake import POSTER_NAME, frames_of
 from sessions.archive.measuring import boxes_of, series_of

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from frontend.request import Request
 from frontend.views.archive.files import measured, ready
 from frontend.views.archive.video import player_of
-from frontend.views.upload import refusal
+from frontend.views.takes.upload import refusal
 from sessions.archive import plan, runs
 from sessions.models import Run
 from students.turns import turn

@@ -8,7 +8,7 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
 from frontend.request import Request
-from frontend.views.media import part_of
+from frontend.views.takes.media import part_of
 from sessions.behaviours import exports
 from sessions.behaviours.intake import video_path
 from sessions.behaviours.models import KIND, Survey

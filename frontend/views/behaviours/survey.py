@@ -8,8 +8,8 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from frontend import behaviour_map
 from frontend.request import Request
+from frontend.views.behaviours import behaviour_map
 from frontend.views.behaviours.overview import may_change, overview_url
 from sessions.behaviours import surveying
 from sessions.behaviours.models import Mark, Survey

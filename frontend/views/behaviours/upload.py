@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from frontend.access import explains_missing_consent, only_for
 from frontend.request import Request
 from frontend.views.behaviours.overview import overview_url
-from frontend.views.upload import FileForm, position, refusal
+from frontend.views.takes.upload import FileForm, position, refusal
 from sessions import uploads
 from sessions.archive.models import RESEARCH_ROLES, holder_of
 from sessions.behaviours.models import KIND

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from frontend.request import Request
-from frontend.views.upload import FileForm, refusal
+from frontend.views.takes.upload import FileForm, refusal
 from sessions.archive.models import Video
 from sessions.archive.studies import captures
 from sessions.archive.studies.models import MotionCapture

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from frontend.request import Request
-from frontend.views.downloads import attachment
+from frontend.views.takes.downloads import attachment
 from sessions.archive.elan import file_stem
 from sessions.archive.models import Video
 from sessions.archive.studies import curves, runs

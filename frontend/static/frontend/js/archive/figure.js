@@ -1,6 +1,6 @@
 // The stretch that the sheet shows, as a figure for a paper: a row for each region, the sound and the motiongrams.
 
-import { save } from "../figures.js";
+import { save } from "./figures.js";
 import { plain } from "../plot.js";
 import { pointsOf } from "./lane.js";
 

@@ -1,7 +1,7 @@
 // What a video's two pages share: which frame is on show, and the way to post what was drawn on it.
 
 import { setText } from "../dom.js";
-import { player } from "../replay.js";
+import { player } from "../takes/replay.js";
 
 const label = document.getElementById("frame");
 const colours = label.dataset.colours.split(" ");

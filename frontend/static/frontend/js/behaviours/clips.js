@@ -1,6 +1,6 @@
 // Clips that play in place, round and round. Each has `show` (its still), `play` and `stop`.
 
-import { Readings } from "../readings.js";
+import { Readings } from "../takes/readings.js";
 import { Stage } from "../stage.js";
 import { boxPerformer } from "./performer.js";
 import { Ticker, drawTraces, fetchTraces } from "./traces.js";

@@ -8,7 +8,7 @@ import { TablePlayer } from "./table_player.js";
 const INTO_SPAN_S = 0.01;
 
 const root = document.getElementById("player");
-const player = root.dataset.traces ? new TablePlayer(root) : (await import("../replay.js")).player;
+const player = root.dataset.traces ? new TablePlayer(root) : (await import("../takes/replay.js")).player;
 const spans = [...root.querySelectorAll("#found > *")].map(({ title, dataset }) => ({
   ...dataset,
   title,

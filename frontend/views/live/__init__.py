@@ -1,0 +1,1 @@
+"""The page to play by, and the cameras that feed it."""

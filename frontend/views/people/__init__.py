@@ -1,0 +1,1 @@
+"""Signing in, the roster, invitations, consent, and what the site holds about a student."""

@@ -1,0 +1,1 @@
+"""Posture's part of the live, take and history pages."""

@@ -1,0 +1,1 @@
+"""A student's assignments and how they are getting on."""

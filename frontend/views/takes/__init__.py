@@ -1,0 +1,1 @@
+"""A take: its upload, its score, its replay and its downloads."""

@@ -1,0 +1,77 @@
+"""A take's score and replay, and the state of the work on it."""
+
+from django.contrib import messages
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from frontend.kinds import PAGES
+from frontend.request import Request
+from frontend.views.takes import replay_panel
+from sessions import lifecycle
+from sessions.models import Run, Take
+from students.models import Student
+
+
+def take(request: Request, take_id: str) -> HttpResponse:
+    take = get_object_or_404(Take.objects.visible_to(request.user).select_related("student"), pk=take_id)
+    if take.kind not in PAGES:
+        return redirect(take)
+    if request.user.is_teacher and take.state == Take.State.DONE and not take.seen_by_teacher:
+        take.set(seen_by_teacher=True)
+    run = _shown_run(take)
+    context = {
+        "take": take,
+        "run": run,
+        "stage": stage_of(take, run),
+        "recordable": Student.objects.recordable_by(request.user).filter(pk=take.student_id).exists(),
+        "webcam_taught": take.student.posture_models.filter(in_use=True, camera="webcam").exists(),
+        "editable": Take.objects.editable_by(request.user).filter(pk=take_id).exists(),
+        "panel": PAGES[take.kind].panel(take) if take.state == Take.State.DONE else None,
+        "replay": replay_panel.describe(take, request.user) if take.replay_name else None,
+    }
+    return render(request, "frontend/takes/take.html", context)
+
+
+def progress(request: Request, take_id: str) -> HttpResponse:
+    take = get_object_or_404(Take.objects.visible_to(request.user), pk=take_id)
+    run = _shown_run(take)
+    running = run is not None and run.state == Run.State.RUNNING
+    return JsonResponse({"stage": stage_of(take, run), "progress": run.progress if run and running else None})
+
+
+def _shown_run(take: Take) -> Run | None:
+    """Learning a pattern from a take is no step in making its replay, and is followed only while it lasts."""
+    over = [Run.State.DONE, Run.State.FAILED, Run.State.CANCELLED]
+    return take.runs.exclude(job=Run.Job.PATTERN, state__in=over).last()
+
+
+def stage_of(take: Take, run: Run | None) -> str:
+    """Changes whenever the page would look different."""
+    return f"{take.state} {run.job} {'active' if run.is_active else run.state}" if run else take.state
+
+
+@require_POST
+def cancel(request: Request, take_id: str) -> HttpResponse:
+    take = get_object_or_404(Take.objects.editable_by(request.user), pk=take_id)
+    lifecycle.cancel(take)
+    return redirect(take)
+
+
+@require_POST
+def retry(request: Request, take_id: str) -> HttpResponse:
+    take = get_object_or_404(Take.objects.editable_by(request.user), pk=take_id)
+    run = _shown_run(take)
+    is_stopped = run and run.state in (Run.State.FAILED, Run.State.CANCELLED)
+    if run and is_stopped and take.has_footage and take.state != Take.State.RECORDING:
+        lifecycle.start_run(take, run.job)
+    return redirect(take)
+
+
+@require_POST
+def delete(request: Request, take_id: str) -> HttpResponse:
+    takes = Take.objects.editable_by(request.user).exclude(state=Take.State.RECORDING)
+    take = get_object_or_404(takes, pk=take_id)
+    lifecycle.delete(take)
+    messages.success(request, "The take and its recording are deleted.")
+    return redirect(take.student)

@@ -1,0 +1,1 @@
+"""A teacher's postures, and teaching them to CAMIT."""
