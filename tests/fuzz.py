@@ -34,7 +34,7 @@ from vision.io.landmark_table import COLUMNS, parse_landmarks
 from vision.io.picture import picture
 from vision.io.series_table import parse_series
 from vision.io.sources import open_source
-from vision.movement.mocap.files import parse_capture
+from vision.movement.studies.mocap.files import parse_capture
 from vision.results import Span
 from vision.simulate import behaviour, conducting
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from vision.movement.ensemble.coordination import coordinate
-from vision.movement.ensemble.options import Options
-from vision.movement.measured import Measured, read_tables
+from vision.movement.studies.ensemble.coordination import coordinate
+from vision.movement.studies.ensemble.options import Options
+from vision.movement.studies.measured import Measured, read_tables
 from vision.simulate.performance import Performance
 
 RATE_HZ = 25

@@ -13,12 +13,12 @@ import numpy as np
 from vision.io.outputs import write_report
 from vision.measure.gapped import resample
 from vision.movement import api as movement
-from vision.movement.measured import Measured, read_results
-from vision.movement.mocap.capture import Capture, gather
-from vision.movement.mocap.comparison import Pairing, compare
-from vision.movement.mocap.files import read_capture
-from vision.movement.mocap.tables import SCORES, agreement_rows, median_rows
-from vision.movement.mocap.view import View
+from vision.movement.studies.measured import Measured, read_results
+from vision.movement.studies.mocap.capture import Capture, gather
+from vision.movement.studies.mocap.comparison import Pairing, compare
+from vision.movement.studies.mocap.files import read_capture
+from vision.movement.studies.mocap.tables import SCORES, agreement_rows, median_rows
+from vision.movement.studies.mocap.view import View
 from vision.simulate.performance import Performance
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vision.errors import CamitError, InputError
-from vision.movement.ensemble.options import MEASURES, Options
 from vision.movement.options import METHODS
+from vision.movement.studies.ensemble.options import MEASURES, Options
 
 if TYPE_CHECKING:
-    from vision.movement.measured import Measured
+    from vision.movement.studies.measured import Measured
 
 _MEASURED = "a folder from `camit analyse movement`, or series tables with columns NAME_x and NAME_y"
 _CAPTURE = "C3D, Qualisys TSV, Vicon CSV, TRC or plain CSV"
@@ -95,7 +95,7 @@ def _reading(*paths: Path) -> Iterator[None]:
 
 
 def _measured(paths: list[Path]) -> "Measured":
-    from vision.movement.measured import read_results, read_tables
+    from vision.movement.studies.measured import read_results, read_tables
 
     with _reading(*paths):
         return read_results(paths[0]) if len(paths) == 1 and paths[0].is_dir() else read_tables(paths)
@@ -106,7 +106,7 @@ def _figure(value: float | None, layout: str = ".2f") -> str:
 
 
 def _markers(args: argparse.Namespace) -> None:
-    from vision.movement.mocap.files import read_capture
+    from vision.movement.studies.mocap.files import read_capture
 
     with _reading(args.capture):
         capture = read_capture(args.capture)
@@ -121,11 +121,11 @@ def _markers(args: argparse.Namespace) -> None:
 
 
 def _mocap(args: argparse.Namespace) -> None:
-    from vision.movement.mocap.capture import find_marker
-    from vision.movement.mocap.comparison import Pairing, compare
-    from vision.movement.mocap.files import read_capture
-    from vision.movement.mocap.tables import agreement_rows, write_comparison
-    from vision.movement.mocap.view import View
+    from vision.movement.studies.mocap.capture import find_marker
+    from vision.movement.studies.mocap.comparison import Pairing, compare
+    from vision.movement.studies.mocap.files import read_capture
+    from vision.movement.studies.mocap.tables import agreement_rows, write_comparison
+    from vision.movement.studies.mocap.view import View
 
     measured, views = _measured(args.inputs), {}
     for region, view in (text.rpartition("=")[::2] for text in args.view):
@@ -159,8 +159,8 @@ def _mocap(args: argparse.Namespace) -> None:
 
 
 def _table(args: argparse.Namespace) -> None:
-    from vision.movement.mocap.tables import agreement_rows, median_rows
-    from vision.movement.study_files import Rows, write_rows
+    from vision.movement.studies.folder import Rows, write_rows
+    from vision.movement.studies.mocap.tables import agreement_rows, median_rows
 
     rows: Rows = []
     for folder in args.inputs:
@@ -176,9 +176,9 @@ def _table(args: argparse.Namespace) -> None:
 
 
 def _ensemble(args: argparse.Namespace) -> None:
-    from vision.movement.ensemble.coordination import coordinate
-    from vision.movement.ensemble.tables import write_coordination
-    from vision.movement.ensemble.words import pair_in_words, period_in_words
+    from vision.movement.studies.ensemble.coordination import coordinate
+    from vision.movement.studies.ensemble.tables import write_coordination
+    from vision.movement.studies.ensemble.words import pair_in_words, period_in_words
 
     options = Options(
         tuple(args.region), args.method, args.measure, args.window, args.max_lag, args.start, args.end

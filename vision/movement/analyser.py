@@ -10,14 +10,14 @@ import cv2
 
 from vision.errors import InputError
 from vision.frame import ColourFrame, Frame
-from vision.movement.difference import Background
-from vision.movement.meter import Meter
+from vision.movement.meters.difference import Background
+from vision.movement.meters.meter import Meter
 from vision.movement.motiongrams import Motiongrams
 from vision.movement.options import Options
 from vision.movement.picture import Picture
 from vision.movement.regions import SAME_MOMENT_S, WHOLE_PICTURE, Box, Region
 from vision.movement.report import STORED_AS, Log, report
-from vision.movement.scene import Event, Scene
+from vision.movement.scene.events import Event, Scene
 from vision.results import Reading, Report, Value
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.movement.meter import SERIES
+from vision.movement.meters.meter import SERIES
 from vision.movement.regions import Region
 from vision.movement.report import Series, figures_of, lost_warnings
 from vision.results import Report, Span

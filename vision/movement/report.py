@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.movement.faults import Timeline
-from vision.movement.meter import SERIES, Meter
+from vision.movement.meters.meter import SERIES, Meter
 from vision.movement.motiongrams import Motiongrams
 from vision.movement.options import Options
 from vision.movement.regions import WHOLE_PICTURE, Region
-from vision.movement.scene import DISSOLVE_FRAMES, Event
+from vision.movement.scene.events import DISSOLVE_FRAMES, Event
+from vision.movement.scene.hindsight import Timeline
 from vision.results import Report, Span
 
 STORED_AS = ("interlaced", "rotated", "non_square_pixels")

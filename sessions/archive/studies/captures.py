@@ -10,8 +10,8 @@ from sessions.models import Run
 from sessions.uploads import check_room
 from students.turns import turn
 from vision.errors import CamitError, InputError
-from vision.movement.mocap.capture import MAX_CAPTURE_BYTES
-from vision.movement.mocap.files import read_capture
+from vision.movement.studies.mocap.capture import MAX_CAPTURE_BYTES
+from vision.movement.studies.mocap.files import read_capture
 
 
 def begin(video: Video, name: str, size: int, fingerprint: str) -> MotionCapture:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from sessions.archive.studies.models import Study
 from vision.measure.gapped import pearson, standardise
-from vision.movement.mocap.view import View
-from vision.movement.study_files import CURVES
+from vision.movement.studies.folder import CURVES
+from vision.movement.studies.mocap.view import View
 
 _LINE_POINTS = 6000
 _MAP_COLUMNS = 1200

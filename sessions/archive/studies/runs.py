@@ -16,12 +16,12 @@ from sessions.claim import Claim
 from sessions.models import Run
 from students.turns import turn
 from vision.errors import CamitError
-from vision.movement.ensemble.options import Options
-from vision.movement.measured import Measured, read_results
-from vision.movement.mocap.comparison import Pairing, compare
-from vision.movement.mocap.files import read_capture
-from vision.movement.mocap.tables import write_comparison
-from vision.movement.mocap.view import View
+from vision.movement.studies.ensemble.options import Options
+from vision.movement.studies.measured import Measured, read_results
+from vision.movement.studies.mocap.comparison import Pairing, compare
+from vision.movement.studies.mocap.files import read_capture
+from vision.movement.studies.mocap.tables import write_comparison
+from vision.movement.studies.mocap.view import View
 
 JOBS: dict[str, list[str]] = {
     Run.Job.COMPARE: [Run.Job.CAPTURE, Run.Job.COMPARE],
@@ -80,8 +80,8 @@ def make_comparison(claim: Claim) -> None:
 def make_coordination(claim: Claim) -> None:
     """Its options are the fields of `Options`."""
     # These bring numba, which the process that serves pages can do without.
-    from vision.movement.ensemble.coordination import coordinate
-    from vision.movement.ensemble.tables import write_coordination
+    from vision.movement.studies.ensemble.coordination import coordinate
+    from vision.movement.studies.ensemble.tables import write_coordination
 
     def work(measured: Measured, folder: Path) -> dict[str, Any]:
         return write_coordination(coordinate(measured, Options(**claim.run.options), claim.report), folder)

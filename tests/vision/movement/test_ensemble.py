@@ -4,13 +4,13 @@ from scipy.ndimage import gaussian_filter1d
 
 from vision.errors import CamitError
 from vision.measure.gapped import pearson, standardise
-from vision.movement.ensemble import chance
-from vision.movement.ensemble.coherence import coherence
-from vision.movement.ensemble.coordination import coordinate
-from vision.movement.ensemble.options import Options
-from vision.movement.ensemble.period import period
-from vision.movement.ensemble.windows import correlograms, pack
-from vision.movement.measured import Measured, evenly
+from vision.movement.studies.ensemble import chance
+from vision.movement.studies.ensemble.coherence import coherence
+from vision.movement.studies.ensemble.coordination import coordinate
+from vision.movement.studies.ensemble.options import Options
+from vision.movement.studies.ensemble.period import period
+from vision.movement.studies.ensemble.windows import correlograms, pack
+from vision.movement.studies.measured import Measured, evenly
 from vision.results import Span
 
 TIMES_S = np.arange(1500) / 25

@@ -9,8 +9,8 @@ from tests.performances import SIZE, greys, head, measure, path, small, spans
 from vision.errors import CamitError
 from vision.frame import ColourFrame
 from vision.movement import api
-from vision.movement.consensus import consensus
 from vision.movement.motiongrams import MOST_COLUMNS, Motiongrams
+from vision.movement.scene.consensus import consensus
 from vision.simulate.performance import Performance
 
 

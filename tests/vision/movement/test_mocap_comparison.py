@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from vision.errors import CamitError
-from vision.movement.measured import evenly
-from vision.movement.mocap.capture import gather
-from vision.movement.mocap.comparison import Pairing, compare
-from vision.movement.mocap.tables import median_rows
-from vision.movement.mocap.view import UP_AXES, View, fit_view
+from vision.movement.studies.measured import evenly
+from vision.movement.studies.mocap.capture import gather
+from vision.movement.studies.mocap.comparison import Pairing, compare
+from vision.movement.studies.mocap.tables import median_rows
+from vision.movement.studies.mocap.view import UP_AXES, View, fit_view
 from vision.results import Span
 from vision.simulate.performance import Performance
 

@@ -6,9 +6,9 @@ import pytest
 
 from tests import mocap_files
 from vision.errors import InputError
-from vision.movement.mocap import files
-from vision.movement.mocap.capture import find_marker
-from vision.movement.mocap.files import parse_capture
+from vision.movement.studies.mocap import files
+from vision.movement.studies.mocap.capture import find_marker
+from vision.movement.studies.mocap.files import parse_capture
 
 NAMES = ["head", "neck"]
 PATHS = np.random.default_rng(0).uniform(-900, 900, (2, 12, 3)).round(1)

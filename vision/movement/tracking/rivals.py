@@ -5,8 +5,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.movement.camera import View
 from vision.movement.picture import Picture
+from vision.movement.scene.camera import View
 from vision.movement.tracking.target import Memory, Place, Sighting
 
 _MOST_TILES_A_SIDE = 24

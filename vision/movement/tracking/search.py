@@ -2,8 +2,8 @@
 
 from itertools import cycle
 
-from vision.movement.camera import View
 from vision.movement.picture import Picture
+from vision.movement.scene.camera import View
 from vision.movement.tracking.rivals import Rivals, cover
 from vision.movement.tracking.target import Memory, Place, Sighting
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.movement.camera import View
 from vision.movement.picture import Picture
 from vision.movement.regions import Box
+from vision.movement.scene.camera import View
 from vision.movement.tracking.correlation import (
     TARGET_CELLS,
     WINDOW_CELLS,

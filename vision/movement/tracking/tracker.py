@@ -4,9 +4,9 @@ from collections import deque
 
 import numpy as np
 
-from vision.movement.camera import View
 from vision.movement.picture import Picture
 from vision.movement.regions import Box
+from vision.movement.scene.camera import View
 from vision.movement.tracking.rivals import Rivals
 from vision.movement.tracking.search import Search
 from vision.movement.tracking.target import Memory, Place, Sighting, likeness, looks

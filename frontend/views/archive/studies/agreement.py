@@ -15,8 +15,8 @@ from frontend.views.archive.studies.common import METHOD_NAMES, PART_NAMES
 from sessions.archive.models import Collection
 from sessions.archive.studies.models import Study
 from sessions.models import Run
-from vision.movement.mocap.tables import agreement_rows, median_rows
-from vision.movement.study_files import Rows, write_rows
+from vision.movement.studies.folder import Rows, write_rows
+from vision.movement.studies.mocap.tables import agreement_rows, median_rows
 
 
 @require_safe

@@ -18,10 +18,10 @@ from sessions.archive.models import Video
 from sessions.archive.studies import curves, runs
 from sessions.archive.studies.models import MotionCapture
 from sessions.models import Run
-from vision.movement.mocap.capture import MAX_CAPTURE_BYTES, find_marker
-from vision.movement.mocap.comparison import BANDWIDTH_S, MAX_BANDWIDTH_S
-from vision.movement.mocap.tables import agreement_rows
-from vision.movement.mocap.view import UP_AXES, View
+from vision.movement.studies.mocap.capture import MAX_CAPTURE_BYTES, find_marker
+from vision.movement.studies.mocap.comparison import BANDWIDTH_S, MAX_BANDWIDTH_S
+from vision.movement.studies.mocap.tables import agreement_rows
+from vision.movement.studies.mocap.view import UP_AXES, View
 
 JOB = Run.Job.COMPARE
 

@@ -17,8 +17,8 @@ from sessions.archive.studies import curves, runs
 from sessions.archive.studies.models import Study
 from sessions.models import Run
 from vision.errors import CamitError
-from vision.movement.ensemble.options import MAX_REGIONS, PREFERRED_METHODS, Options
-from vision.movement.ensemble.words import pair_in_words, period_in_words
+from vision.movement.studies.ensemble.options import MAX_REGIONS, PREFERRED_METHODS, Options
+from vision.movement.studies.ensemble.words import pair_in_words, period_in_words
 
 JOB = Run.Job.COORDINATE
 _MEASURE_NAMES = {"speed": "Speed, in any direction", "x": "Side to side", "y": "Up and down"}

@@ -10,8 +10,14 @@ import numpy as np
 from vision.errors import InputError
 from vision.io.tables import NoSuchColumn, Record, read_records
 from vision.measure.gapped import usual_step_s
-from vision.movement.mocap.capture import MAX_CAPTURE_BYTES, MM_PER_UNIT, Capture, check_markers, gather
-from vision.movement.mocap.text_files import numbers, rising
+from vision.movement.studies.mocap.capture import (
+    MAX_CAPTURE_BYTES,
+    MM_PER_UNIT,
+    Capture,
+    check_markers,
+    gather,
+)
+from vision.movement.studies.mocap.text_files import numbers, rising
 
 _SECONDS_PER_UNIT = {
     **dict.fromkeys(["time_s", "time", "time_sec", "time_seconds", "seconds", "t", "t_s", "timestamp"], 1.0),

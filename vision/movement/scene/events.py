@@ -6,9 +6,9 @@ from enum import IntEnum
 import cv2
 import numpy as np
 
-from vision.movement.blocks import PLAIN, REPLACED, change, compare_blocks
-from vision.movement.camera import CameraWatch, View
 from vision.movement.picture import Picture
+from vision.movement.scene.blocks import PLAIN, REPLACED, change, compare_blocks
+from vision.movement.scene.camera import CameraWatch, View
 
 MOST_REPEATS = 4
 """In a row. More are a still scene."""
@@ -33,7 +33,7 @@ class Event(IntEnum):
 
 
 class Scene:
-    """Judges from the past alone. `faults.py` has a second look, with hindsight."""
+    """Judges from the past alone. `hindsight.py` has a second look."""
 
     def __init__(self, time_s: float, picture: Picture) -> None:
         self.event = Event.FIRST

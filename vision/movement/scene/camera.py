@@ -5,10 +5,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.movement.blocks import BLOCK_PX, PLAIN, STILL, Blocks, compare_blocks
-from vision.movement.consensus import consensus
 from vision.movement.picture import Picture
 from vision.movement.regions import Box
+from vision.movement.scene.blocks import BLOCK_PX, PLAIN, STILL, Blocks, compare_blocks
+from vision.movement.scene.consensus import consensus
 
 _ANCHOR_LIFE_S = 0.6
 _CHECK_EVERY = 4

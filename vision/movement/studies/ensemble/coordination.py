@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 
 from vision.errors import CamitError
 from vision.measure.gapped import Floats, standardise
-from vision.movement.ensemble import chance
-from vision.movement.ensemble.coherence import Coherence, coherence
-from vision.movement.ensemble.options import MAX_REGIONS, PREFERRED_METHODS, WINDOW_S, Options
-from vision.movement.ensemble.period import period
-from vision.movement.ensemble.windows import correlograms, heights, pack, peaks
-from vision.movement.measured import Measured
 from vision.movement.regions import Box
+from vision.movement.studies.ensemble import chance
+from vision.movement.studies.ensemble.coherence import Coherence, coherence
+from vision.movement.studies.ensemble.options import MAX_REGIONS, PREFERRED_METHODS, WINDOW_S, Options
+from vision.movement.studies.ensemble.period import period
+from vision.movement.studies.ensemble.windows import correlograms, heights, pack, peaks
+from vision.movement.studies.measured import Measured
 
 # Smoothing leaves nothing that this rate cannot hold, and the work grows with its square.
 _MAX_RATE_HZ = 31

@@ -6,9 +6,9 @@ from numba import njit
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
-from vision.movement.camera import View
 from vision.movement.picture import Grey, Picture
 from vision.movement.regions import Box
+from vision.movement.scene.camera import View
 
 _ONE = 128
 """The background is kept in 128ths of a grey level."""

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from vision import __version__
-from vision.movement.mocap.comparison import Comparison
 from vision.movement.options import METHODS
 from vision.movement.regions import KINDS
-from vision.movement.study_files import Columns, Rows, write_study
+from vision.movement.studies.folder import Columns, Rows, write_study
+from vision.movement.studies.mocap.comparison import Comparison
 
 SCORES = ("r_overall", "r_x", "r_y", "r_speed")
 

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.movement.camera import View
 from vision.movement.picture import Grey, Picture
 from vision.movement.regions import Box
+from vision.movement.scene.camera import View
 
 _SMALL_PIXELS = 64 * 64
 _WHOLE_PIXELS = 160 * 128

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from vision import __version__
-from vision.movement.ensemble.coordination import Coordination, Windows
-from vision.movement.study_files import Columns, Rows, write_study
+from vision.movement.studies.ensemble.coordination import Coordination, Windows
+from vision.movement.studies.folder import Columns, Rows, write_study
 
 _SETTINGS = ("method", "measure", "window_s", "max_lag_s")
 

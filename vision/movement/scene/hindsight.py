@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
-from vision.movement.scene import Event
+from vision.movement.scene.events import Event
 from vision.results import Span
 
 Flags = NDArray[np.bool_]

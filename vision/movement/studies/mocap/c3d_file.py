@@ -7,7 +7,7 @@ import c3d
 import numpy as np
 
 from vision.errors import InputError
-from vision.movement.mocap.capture import Capture, check_markers, check_rate, gather
+from vision.movement.studies.mocap.capture import Capture, check_markers, check_rate, gather
 
 
 def is_c3d(data: bytes) -> bool:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from vision.errors import InputError
 from vision.io.series_table import read_numbers
 from vision.io.tables import MISSING, plain_name, records_under
-from vision.movement.mocap.capture import Capture, check_markers, check_rate, gather
+from vision.movement.studies.mocap.capture import Capture, check_markers, check_rate, gather
 
 _HEAD_LINES = 1000
 _NEXT_SECTION = re.compile(r'"?[A-Z][A-Za-z ]+"?[,;|\s]*')

@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 
 from vision.errors import InputError
-from vision.movement.mocap.c3d_file import is_c3d, parse_c3d
-from vision.movement.mocap.capture import MAX_CAPTURE_BYTES, Capture
-from vision.movement.mocap.plain_table import parse_plain
-from vision.movement.mocap.text_files import Export, parse_qualisys, parse_trc, parse_vicon
+from vision.movement.studies.mocap.c3d_file import is_c3d, parse_c3d
+from vision.movement.studies.mocap.capture import MAX_CAPTURE_BYTES, Capture
+from vision.movement.studies.mocap.plain_table import parse_plain
+from vision.movement.studies.mocap.text_files import Export, parse_qualisys, parse_trc, parse_vicon
 
 _HEAD_BYTES = 65536
 _START = rb'(?:^|(?<=[\r\n]))(?:\xef\xbb\xbf)? *"?'

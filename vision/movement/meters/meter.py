@@ -6,12 +6,12 @@ from functools import lru_cache
 from pathlib import Path
 
 from vision.errors import InputError
-from vision.movement.camera import View
-from vision.movement.difference import Background
-from vision.movement.flow import Flow
+from vision.movement.meters.difference import Background
+from vision.movement.meters.flow import Flow
 from vision.movement.picture import Picture, picture_at
 from vision.movement.regions import MAX_REGIONS, MIN_SIDE_PX, SAME_MOMENT_S, Box, Region
-from vision.movement.scene import Event, Scene
+from vision.movement.scene.camera import View
+from vision.movement.scene.events import Event, Scene
 from vision.movement.tracking.tracker import Tracker
 from vision.results import Mark
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from vision.errors import CamitError
 from vision.measure.gapped import Floats, change, pearson, resample, standardise
-from vision.movement.measured import MAX_GRID_CELLS, Measured
-from vision.movement.mocap.capture import Capture
-from vision.movement.mocap.lag import counted, fine_lag, rough_lag
-from vision.movement.mocap.view import View, fit_view
+from vision.movement.studies.measured import MAX_GRID_CELLS, Measured
+from vision.movement.studies.mocap.capture import Capture
+from vision.movement.studies.mocap.lag import counted, fine_lag, rough_lag
+from vision.movement.studies.mocap.view import View, fit_view
 
 BANDWIDTH_S = 1.0
 MAX_BANDWIDTH_S = 10

@@ -1,0 +1,1 @@
+"""Measured movement, read back and compared: with motion capture, and between performers."""
