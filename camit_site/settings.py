@@ -130,7 +130,7 @@ if _given.broker_url:
     # a worker of threads to ask for more, which it would otherwise do only once a second.
     CELERY_WORKER_DISABLE_PREFETCH = CELERY_TASK_ACKS_LATE = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-# Those of sessions/queues.py. A worker that is started with no -Q serves them all.
+# Those of sessions/runs/queues.py. A worker that is started with no -Q serves them all.
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("quick", "short", "long")}
 CELERY_TASK_DEFAULT_QUEUE = "long"
 CELERY_TASK_IGNORE_RESULT = True

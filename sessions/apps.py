@@ -13,5 +13,5 @@ class SessionsConfig(AppConfig):
         import sessions.behaviours.models
         import sessions.conducting.models
         import sessions.keeping.models
-        import sessions.replay.models
-        import sessions.taught  # noqa: F401
+        import sessions.posture.models
+        import sessions.replay.models  # noqa: F401

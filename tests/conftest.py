@@ -138,8 +138,8 @@ def lesson_zip(lesson, tmp_path_factory):
 @pytest.fixture
 def new_take(cast):
     """Makes a take of Amara's out of these bytes, with its analysis queued."""
-    from sessions import lifecycle
     from sessions.models import Run, Take
+    from sessions.runs import lifecycle
 
     def make(recording, **fields):
         take = Take.objects.create(student=cast.amara.student, made_by=cast.clara, **fields)
@@ -154,8 +154,8 @@ def new_take(cast):
 @pytest.fixture
 def work_off():
     """Does the queued runs as a worker would, and those that they queue in turn."""
-    from sessions.jobs import execute
     from sessions.models import Run
+    from sessions.worker.jobs import execute
 
     def work(take):
         while run := take.runs.filter(state=Run.State.QUEUED).first():

@@ -9,8 +9,8 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from sessions.conducting.models import Ensemble
 from sessions.models import Take
+from sessions.posture.models import PostureCategory
 from sessions.replay.models import OwnPlaying
-from sessions.taught import PostureCategory
 from students import first_teacher, invitations
 from students.assignments import Exercise
 from students.models import Device

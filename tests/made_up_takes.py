@@ -6,8 +6,8 @@ from datetime import timedelta
 from django.utils import timezone
 
 from sessions.models import Take
+from sessions.posture.models import Label
 from sessions.replay.models import Comment
-from sessions.taught import Label
 
 
 def unsaved_take(student, days_ago=0, score=70, duration_s=120, **fields):

@@ -1,10 +1,10 @@
 """Videos put into a collection as an upload would, with their runs done as a worker would."""
 
-from sessions import uploads
 from sessions.archive import exports, shelving
 from sessions.archive.models import Collection, Video, holder_of
-from sessions.jobs import execute
+from sessions.footage import uploads
 from sessions.models import Run
+from sessions.worker.jobs import execute
 from tests.numbered_videos import STEADY_MS, write_numbered
 
 SQUARE = {"name": "square", "kind": "head", "boxes": [{"time_s": 0, "x": 8, "y": 40, "w": 40, "h": 40}]}

@@ -62,7 +62,7 @@ def measured_video(owner, collection=None):
 
 def studied_video(owner, collection=None):
     from sessions.archive.studies import captures, runs
-    from sessions.jobs import execute
+    from sessions.worker.jobs import execute
 
     video, data = measured_video(owner, collection), capture_bytes()
     captures.append(captures.begin(video, "duo.tsv", len(data), ""), 0, data)

@@ -80,11 +80,11 @@ def run(folder: Path, minutes: float, methods: list[str]) -> None:
     from django.core.management import call_command
     from django.test import Client
 
-    from sessions import uploads
     from sessions.archive import exports, plan, runs, shelving
     from sessions.archive.models import Collection, Video, holder_of
-    from sessions.jobs import execute
+    from sessions.footage import uploads
     from sessions.models import Run
+    from sessions.worker.jobs import execute
     from students.models import User
     from vision.movement.api import Box, Region
 

@@ -23,8 +23,10 @@ def furnished_studio() -> tuple[SimpleNamespace, dict[str, str]]:
     """The people, and the path of every URL by its name."""
     from django.utils import timezone
 
-    from sessions import jobs, lifecycle
+    from sessions.footage.importing import store
     from sessions.models import Run
+    from sessions.runs import lifecycle
+    from sessions.worker import jobs
     from students.models import User
     from tests.every_url import furnish
     from vision.simulate.pianist import Passage, perform
@@ -37,7 +39,7 @@ def furnished_studio() -> tuple[SimpleNamespace, dict[str, str]]:
     student.parents.add(cast.ngozi)
     take = student.takes.create(made_by=cast.clara)
     take.folder.mkdir(parents=True)
-    jobs.store(take, (shot.frame for shot in perform(18, [Passage(3, "low_wrists", "correct")], 15)))
+    store(take, (shot.frame for shot in perform(18, [Passage(3, "low_wrists", "correct")], 15)))
     lifecycle.start_run(take, Run.Job.ANALYSE)
     while run := take.runs.filter(state=Run.State.QUEUED).first():
         jobs.execute(run.pk)

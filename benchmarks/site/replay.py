@@ -20,7 +20,7 @@ import av
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from sessions.readings import CHUNK_S, ReadingsWriter, read_readings
+from sessions.scoring.readings import CHUNK_S, ReadingsWriter, read_readings
 from tests.running_site import PATIENCE_S, Site, launch_chromium
 from vision.catalog import ANALYSES
 from vision.io.labels import COLUMNS

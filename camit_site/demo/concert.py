@@ -6,9 +6,9 @@ from pathlib import Path
 
 from django.db import transaction
 
-from sessions import uploads
 from sessions.archive import shelving
 from sessions.archive.models import Collection, Video, holder_of
+from sessions.footage import uploads
 from students.models import User
 from students.storage import api as storage
 from vision.movement.api import Box, Region

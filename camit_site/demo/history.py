@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from camit_site.demo import concert, conductor, lessons
 from camit_site.demo.studio import PUPILS, Pupil, teacher
-from sessions import jobs, lifecycle
+from sessions.footage.importing import store
 from sessions.models import Run, Take
+from sessions.runs import lifecycle
 from students.models import Student
 from students.storage import api as storage
 from vision.frame import Frame
@@ -77,7 +78,7 @@ def _record(
     if Take.objects.filter(pk=take.pk).exists():
         return
     take.folder.mkdir(parents=True, exist_ok=True)
-    jobs.store(take, frames)
+    store(take, frames)
     with transaction.atomic():
         take.save()
         for time_s, text in (comments or {}).items():

@@ -7,11 +7,11 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from sessions import lifecycle
 from sessions.behaviours import surveying
 from sessions.behaviours.models import KIND
 from sessions.behaviours.sources import PICTURE, Scope
 from sessions.models import Run, Take
+from sessions.runs import lifecycle
 from students.models import Student
 from students.storage import api as storage
 from vision.simulate import behaviour

@@ -11,8 +11,8 @@ from django.utils.crypto import salted_hmac
 
 from camit_site.demo import conductor
 from camit_site.demo.pianist import simulated_pianist
-from sessions.analysis import warm_up
 from sessions.kinds import DEFAULT_KIND
+from sessions.scoring.analysis import warm_up
 from students.assignments import Assignment
 from students.models import Device, User
 from students.pairing import issue_token

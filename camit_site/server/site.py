@@ -11,7 +11,7 @@ from camit_site.server import checks, worker
 from camit_site.server.children import Child, Supervisor
 from camit_site.server.web import run_web
 from frontend.views.people import trust
-from sessions.analysis import warm_up
+from sessions.scoring.analysis import warm_up
 from students import first_teacher
 from students.storage import api as storage
 

@@ -7,9 +7,9 @@ from django.conf import settings
 
 from camit_site.celery import app
 from camit_site.server.children import Child, Supervisor
-from sessions import sweeper
-from sessions.claim import worker_name
-from sessions.queues import QUEUES, QUICK
+from sessions.runs.claim import worker_name
+from sessions.runs.queues import QUEUES, QUICK
+from sessions.worker import sweeper
 
 
 def renew_queue() -> None:
@@ -35,7 +35,7 @@ def work(queue: str, threads: int) -> None:
         # Somebody is waiting for the first of these too.
         import imblearn  # noqa: F401
 
-        import sessions.jobs  # noqa: F401
+        import sessions.worker.jobs  # noqa: F401
     # Threads run on every system, and the heavy kernels release the interpreter's lock.
     app.WorkController(
         queues=[queue],

@@ -19,7 +19,7 @@ from sessions.behaviours.models import KIND, OfRecording, Survey
 from sessions.behaviours.results import Behaviour, Clip
 from sessions.behaviours.weeks import weekly_shares
 from sessions.models import Take
-from sessions.readings import CHUNK_S
+from sessions.scoring.readings import CHUNK_S
 from students.models import Student
 
 register = template.Library()

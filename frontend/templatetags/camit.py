@@ -12,7 +12,7 @@ from django.utils.dateformat import format as format_date
 from django.utils.html import format_html, json_script
 from django.utils.safestring import SafeString
 
-from sessions.categories import GOOD, Categories, Posture, categories_by_student
+from sessions.posture.categories import GOOD, Categories, Posture, categories_by_student
 from students.models import Student
 
 register = template.Library()

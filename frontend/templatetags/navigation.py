@@ -2,7 +2,7 @@
 
 from django import template
 
-from sessions import space
+from sessions.footage import space
 from students.models import User
 
 register = template.Library()

@@ -7,8 +7,8 @@ from django import template
 from django.template import Context
 
 from frontend.views.teaching.teaching_status import status
-from sessions.categories import categories_for
 from sessions.models import Take
+from sessions.posture.categories import categories_for
 from sessions.teaching import guided
 from students.models import Student
 

@@ -12,7 +12,7 @@ from sessions.archive.intake import frames_of
 from sessions.archive.measuring import boxes_of, series_of, spans_of
 from sessions.archive.stored import SAME_S
 from sessions.archive.timeline import FAULTS, in_words
-from sessions.claim import Claim
+from sessions.runs.claim import Claim
 from vision.io.annotate import Notes, annotate, annotated_size, name_tag
 from vision.io.footage import read_video
 from vision.io.playable import COPY_SIDE_PX, with_even_sides

@@ -11,7 +11,7 @@ from django.db import transaction
 from sessions.archive import exports
 from sessions.archive.measuring import series_of, spans_of
 from sessions.archive.models import Tier, Video
-from sessions.claim import Claim
+from sessions.runs.claim import Claim
 from students.turns import take_turn
 from vision.errors import InputError
 from vision.io.elan import MAX_ANNOTATIONS, parse_eaf, whole_ms, write_eaf

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from django.db import transaction
 
-from sessions import lifecycle
 from sessions.archive.models import Video
-from sessions.claim import Claim
 from sessions.models import Run
+from sessions.runs import lifecycle
+from sessions.runs.claim import Claim
 from students.turns import take_turn
 from vision.errors import CamitError
 

@@ -11,8 +11,8 @@ from PIL import Image
 from sessions.archive import runs
 from sessions.archive.models import COPY_NAME, Video
 from sessions.archive.stored import SAME_S, Series
-from sessions.claim import Claim
 from sessions.models import Run, Take
+from sessions.runs.claim import Claim
 from vision.errors import InputError
 from vision.io.footage import read_video
 from vision.io.playable import COPY_SIDE_PX, make_playable

@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 from django.db import transaction
 
-from sessions import lifecycle
 from sessions.archive import exports, plan
 from sessions.archive.models import Video
 from sessions.archive.motiongrams import ProfileWriter, profiles_path
 from sessions.archive.stored import SPANS_NAME, Boxes, Series
 from sessions.archive.table import write_described_table
-from sessions.claim import Claim
 from sessions.models import Run, Take
+from sessions.runs import lifecycle
+from sessions.runs.claim import Claim
 from vision.io.outputs import write_report
 from vision.io.source import TruncatedError
 from vision.movement import api as movement

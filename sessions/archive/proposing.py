@@ -6,7 +6,7 @@ from itertools import count
 from sessions.archive import plan
 from sessions.archive.intake import frames_of, picture_at
 from sessions.archive.models import Video
-from sessions.claim import Claim
+from sessions.runs.claim import Claim
 from vision.movement import api as movement
 from vision.movement.api import Box, Region
 

@@ -3,9 +3,9 @@
 from django.db import transaction
 from django.db.models import OuterRef, QuerySet, Subquery
 
-from sessions import lifecycle
 from sessions.archive.models import Video
 from sessions.models import Run, Take
+from sessions.runs import lifecycle
 from students.turns import take_turn
 
 STEPS = (Run.Job.INTAKE, Run.Job.PROPOSE, Run.Job.MEASURE)

@@ -4,9 +4,10 @@ from pathlib import PurePath
 
 from django.db import transaction
 
-from sessions import lifecycle, uploads
 from sessions.archive.models import KIND, Collection, Video
+from sessions.footage import uploads
 from sessions.models import Take
+from sessions.runs import lifecycle
 from students.models import User
 from students.turns import take_turn
 from vision.errors import CamitError, InputError

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from sessions import lifecycle
 from sessions.behaviours import series, surveying, traces
 from sessions.behaviours.sources import PICTURE, Scope, table_source
-from sessions.claim import Claim
 from sessions.models import Take
+from sessions.runs import lifecycle
+from sessions.runs.claim import Claim
 from vision.behaviour import api as behaviour
 from vision.errors import InputError
 from vision.frame import TableFrame

@@ -7,14 +7,14 @@ from django.db import transaction
 from django.db.models import Sum
 from django.utils import timezone
 
-from sessions import lifecycle
 from sessions.behaviours import series
 from sessions.behaviours.models import Finding, Mark, Survey
 from sessions.behaviours.naming import carry_names_on
 from sessions.behaviours.results import results_of
 from sessions.behaviours.sources import PICTURE, Scope
-from sessions.claim import Claim, Lost
 from sessions.models import Run, Take
+from sessions.runs import lifecycle
+from sessions.runs.claim import Claim, Lost
 from students.turns import take_turn
 from vision.behaviour import api as behaviour
 from vision.errors import CamitError, InputError

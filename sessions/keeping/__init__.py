@@ -1,1 +1,1 @@
-"""Keeping what the site holds: backups, the check of files, disk use and retention."""
+"""Keeping what the site holds, and letting it go: backups, checks, retention, export and deletion."""

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from sessions.archive.models import Video
 from sessions.archive.studies.models import MotionCapture, Study
+from sessions.footage.sound import sound_folder
 from sessions.kinds import KINDS
 from sessions.models import Take
-from sessions.replay.sound import sound_folder
 from students.models import Student
 
 Owner = Take | Student

@@ -8,13 +8,13 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from sessions.behaviours.models import Mark
+from sessions.footage.sound import sound_folder
 from sessions.keeping.inventory import CACHES
 from sessions.keeping.models import Retention
 from sessions.keeping.seals import seal
 from sessions.kinds import KINDS
 from sessions.models import Run, Take, TakeQuerySet
-from sessions.readings import chunk_path
-from sessions.replay.sound import sound_folder
+from sessions.scoring.readings import chunk_path
 from students.models import Student
 from students.storage import api as storage
 from students.turns import turn

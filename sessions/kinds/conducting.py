@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from sessions.categories import Categories, Posture
 from sessions.conducting.models import Pattern, PatternQuerySet
 from sessions.kinds.kind import Judge, Legend
 from sessions.models import Take
+from sessions.posture.categories import Categories, Posture
 from students.models import Student
 from students.passages import Passage
 from vision.conducting import api

@@ -6,8 +6,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from sessions.categories import Categories, Posture
 from sessions.models import Take
+from sessions.posture.categories import Categories, Posture
 from students.models import Student
 from students.passages import Passage
 from vision.analyser import Analyser

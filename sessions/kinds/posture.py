@@ -4,9 +4,9 @@ from typing import Any
 
 from django.conf import settings
 
-from sessions.categories import GOOD, Categories, Posture, categories_for
 from sessions.kinds.kind import Judge, Legend
 from sessions.models import Take
+from sessions.posture.categories import GOOD, Categories, Posture, categories_for
 from students.models import Student
 from students.passages import Passage
 from vision.catalog import ANALYSES

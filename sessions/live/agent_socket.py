@@ -9,8 +9,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from sessions import lifecycle, space
-from sessions.analysis import warm_up
+from sessions.footage import space
 from sessions.kinds import DEFAULT_KIND, known_kind
 from sessions.live.capacity import FULL, Place
 from sessions.live.socket import (
@@ -27,6 +26,8 @@ from sessions.live.socket import (
 from sessions.live.starting import begin_take
 from sessions.live.streams import Preview, Stream, TakeStream
 from sessions.models import Take
+from sessions.runs import lifecycle
+from sessions.scoring.analysis import warm_up
 from students.models import Device, Student
 from students.pairing import device_with
 from vision.capture import protocol

@@ -3,10 +3,10 @@
 import math
 from dataclasses import replace
 
-from sessions.analysis import warm_up
 from sessions.kinds import DEFAULT_KIND
 from sessions.live.streams import Preview, Stream, TakeStream, View
 from sessions.models import Take
+from sessions.scoring.analysis import warm_up
 from students.models import Student
 from vision.capture.capturer import Packer
 from vision.capture.webcam import loaded

@@ -5,7 +5,7 @@ import time
 
 from django.utils import timezone
 
-from sessions import hand_models, space
+from sessions.footage import landmark_weights, space
 from sessions.live.browser_camera import BrowserCamera
 from sessions.live.capacity import BROWSER_PLACES, FULL, Place
 from sessions.live.socket import UNWATCHED_TAKE_S, WATCH_EVERY_S, Message, Socket, in_thread, page_message
@@ -130,7 +130,7 @@ class BrowserSocket(Socket):
         """Start is not offered before this has succeeded, so no take waits for a download or a model."""
         self._problem, self._fetching = None, False
         try:
-            if not await in_thread(hand_models.at_hand):
+            if not await in_thread(landmark_weights.at_hand):
                 self._fetching = True
             elif not self._place.take():
                 self._problem = FULL

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from django.utils import timezone
 
-from sessions import lifecycle, space
+from sessions.footage import space
 from sessions.live.socket import (
     WATCH_EVERY_S,
     WATCH_LASTS_S,
@@ -20,6 +20,7 @@ from sessions.live.socket import (
 )
 from sessions.live.starting import describe_take
 from sessions.models import Take, TakeQuerySet
+from sessions.runs import lifecycle
 from students.models import Device, Student, User
 from students.passages import chosen_passages
 

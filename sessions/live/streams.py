@@ -6,11 +6,12 @@ from abc import ABC, abstractmethod
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
-from sessions import lifecycle, space
-from sessions.analysis import Analysis, Watching
+from sessions.footage import space
 from sessions.kinds import KINDS
 from sessions.models import Take
-from sessions.readings import brief
+from sessions.runs import lifecycle
+from sessions.scoring.analysis import Analysis, Watching
+from sessions.scoring.readings import brief
 from students.models import Student
 from students.storage import api as storage
 from students.turns import alone

@@ -11,8 +11,8 @@ from uuid import UUID
 
 from django.db.models.fields.json import KeyTransform
 
-from sessions.categories import Categories, Posture, categories_for
 from sessions.kinds import DEFAULT_KIND, KINDS
+from sessions.posture.categories import Categories, Posture, categories_for
 from sessions.progress.counting import SCORER, practised, today_number
 from students.models import Student
 from vision.posture.sight import SIDES

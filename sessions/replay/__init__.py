@@ -1,1 +1,1 @@
-"""What goes with a replay: its sound, its comments, the teacher's examples, and the film to keep."""
+"""A take's replay, its comments, the teacher's examples, and the film to keep."""

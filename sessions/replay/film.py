@@ -8,12 +8,12 @@ from typing import Any
 from django.db import transaction
 from numpy.typing import NDArray
 
-from sessions import lifecycle
-from sessions.claim import Claim
+from sessions.footage.sound import sound_of
 from sessions.kinds import KINDS
 from sessions.models import Run, Take
-from sessions.readings import read_readings
-from sessions.replay.sound import sound_of
+from sessions.runs import lifecycle
+from sessions.runs.claim import Claim
+from sessions.scoring.readings import read_readings
 from students.turns import take_turn
 from vision.errors import CamitError
 from vision.io.annotate import WHITE, Colour, Notes, annotate, annotated_size

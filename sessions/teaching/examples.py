@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from sessions.categories import Categories
-from sessions.claim import Claim
 from sessions.models import Take
-from sessions.taught import Label
+from sessions.posture.categories import Categories
+from sessions.posture.models import Label
+from sessions.runs.claim import Claim
 from sessions.teaching.looks import looks_of
 from vision.posture.sight import LANDMARKS
 from vision.posture.teach.examples import Examples

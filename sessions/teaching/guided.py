@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sessions.categories import Categories, Posture
+from sessions.posture.categories import Categories, Posture
 
 _MINUTE_S = 60
 _CHANGE_S = 5

@@ -5,10 +5,10 @@ import math
 from django.db import transaction
 from django.db.models import QuerySet
 
-from sessions import lifecycle
-from sessions.categories import categories_for
 from sessions.models import Run, Take
-from sessions.taught import Label, Question
+from sessions.posture.categories import categories_for
+from sessions.posture.models import Label, Question
+from sessions.runs import lifecycle
 from sessions.teaching import versions
 from students.models import Student, User
 from students.turns import take_turn

@@ -4,9 +4,9 @@ import hashlib
 from collections import Counter
 from dataclasses import replace
 
-from sessions.categories import Categories, categories_for
-from sessions.claim import Claim
-from sessions.taught import Label, PostureModel, Question
+from sessions.posture.categories import Categories, categories_for
+from sessions.posture.models import Label, PostureModel, Question
+from sessions.runs.claim import Claim
 from sessions.teaching import questions, versions
 from sessions.teaching.examples import Part, gather
 from sessions.teaching.labels import open_questions

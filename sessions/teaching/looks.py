@@ -1,16 +1,14 @@
 """Each take's Looks, made ahead of need so that nobody waits for a recording to be read again."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from sessions.claim import Claim
+from sessions.footage.recordings import open_recording, readable_frames
 from sessions.models import Take, TakeQuerySet
+from sessions.runs.claim import Claim
 from students.models import Student
 from students.turns import alone
 from vision.errors import InputError
-from vision.frame import Frame
-from vision.io.sources import TruncatedError, open_source
 from vision.posture import api
 from vision.posture.teach.looks import Looks
 
@@ -38,7 +36,7 @@ def looks_of(take: Take, claim: Claim) -> Looks | None:
         # Unreadable is as good as missing: it may be of another version of CAMIT.
         with suppress(InputError):
             return Looks.load(path)
-        looks = api.looks(_frames(take, claim))
+        looks = api.looks(readable_frames(open_recording(take, colour=False), claim.report, []))
         _forget(take)
         if Take.objects.filter(pk=take.pk).exists():
             looks.save(path)
@@ -67,11 +65,3 @@ def _path(take: Take) -> Path:
 def _forget(take: Take) -> None:
     for path in take.folder.glob(_PATTERN):
         path.unlink(missing_ok=True)
-
-
-def _frames(take: Take, claim: Claim) -> Iterator[Frame]:
-    source = open_source(take.recording_path, colour=False)
-    with suppress(TruncatedError):
-        for frame in source:
-            claim.report(source.progress)
-            yield frame

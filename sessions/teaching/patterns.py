@@ -4,11 +4,11 @@ import secrets
 
 from django.db import transaction
 
-from sessions import lifecycle
-from sessions.claim import Claim
 from sessions.conducting.models import Pattern
+from sessions.footage.recordings import open_recording
 from sessions.models import Run, Take
-from sessions.recordings import open_recording
+from sessions.runs import lifecycle
+from sessions.runs.claim import Claim
 from vision.conducting import api
 
 

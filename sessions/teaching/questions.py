@@ -1,7 +1,7 @@
 """Choosing the next batch of questions."""
 
-from sessions.claim import Claim
-from sessions.taught import Question
+from sessions.posture.models import Question
+from sessions.runs.claim import Claim
 from sessions.teaching import versions
 from sessions.teaching.looks import RECENT_TAKES, analysed_takes, has_looks, looks_of
 from vision.posture.teach.questions import choose_questions

@@ -8,16 +8,15 @@ from pathlib import Path
 from django.conf import settings
 from django.db.models import Q
 
-from sessions import lifecycle
-from sessions.analysis import Analysis
-from sessions.categories import categories_for
-from sessions.claim import Claim
 from sessions.keeping.seals import seal
-from sessions.models import Run, Take, TakeQuerySet
+from sessions.models import Take, TakeQuerySet
+from sessions.posture.categories import categories_for
+from sessions.runs import lifecycle
+from sessions.runs.claim import Claim
+from sessions.scoring.analysis import Analysis
 from sessions.teaching.looks import analysed_takes
 from students.models import Student
 from vision.errors import CamitError, InputError
-from vision.io.sources import TruncatedError, open_source
 
 log = logging.getLogger(__name__)
 
@@ -60,14 +59,8 @@ def rescore(claim: Claim) -> None:
 
 
 def _rescore(take: Take, analysis: Analysis, claim: Claim, done: int, count: int) -> None:
-    source, warnings = open_source(take.recording_path, colour=False), list(take.recording_warnings)
-    try:
-        for frame in source:
-            claim.report((done + source.progress) / count)
-            analysis.feed(frame)
-    except TruncatedError as error:
-        warnings.append(f"the recording is {error}")
-    report, scored_from = analysis.finish(warnings), take.results_name
+    scored_from = take.results_name
+    report = analysis.of_recording(lambda share: claim.report((done + share) / count))
     with claim.holding():
         # It may have been deleted, or analysed afresh, in the meantime.
         unchanged = Take.objects.filter(pk=take.pk, state=Take.State.DONE, results_name=scored_from)
@@ -75,10 +68,7 @@ def _rescore(take: Take, analysis: Analysis, claim: Claim, done: int, count: int
             return
         if now.replay_name:
             _keep(take.folder / scored_from / now.replay_name, analysis.folder / now.replay_name)
-        take.runs.create(
-            job=Run.Job.ANALYSE, state=Run.State.DONE, progress=1, options=report.summary["options"]
-        )
-        lifecycle.publish_results(take, analysis.folder, report, now.replay_name)
+        lifecycle.publish_with_run(take, analysis.folder, report, now.replay_name)
 
 
 def _keep(replay: Path, path: Path) -> None:

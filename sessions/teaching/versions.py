@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
-from sessions.taught import PostureModel
+from sessions.posture.models import PostureModel
 from students.models import Student
 from students.turns import take_turn
 from vision.errors import InputError

@@ -12,7 +12,7 @@ from tests.studies import REGIONS, capture_bytes
 MEASURE = """
 import django
 django.setup()
-from sessions import lifecycle
+from sessions.runs import lifecycle
 from students.models import User
 from tests.studies import measured_video
 lifecycle.send = lambda run: None

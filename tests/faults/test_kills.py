@@ -14,7 +14,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="A named pipe ho
 
 POSTURES = ["correct", "low_wrists"]
 DELIVER_AGAIN = """
-from sessions import lifecycle
+from sessions.runs import lifecycle
 from sessions.models import Run
 for run in Run.objects.all():
     lifecycle.send(run)

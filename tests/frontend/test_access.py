@@ -10,10 +10,10 @@ from channels.testing import WebsocketCommunicator
 from django.db import transaction
 from django.test import Client
 
-from sessions import hand_models
+from sessions.footage import landmark_weights
 from sessions.models import Take
+from sessions.posture.models import PostureCategory
 from sessions.replay.film import ask_for_film
-from sessions.taught import PostureCategory
 from students.assignments import Exercise
 from students.models import Device, Student, User
 from tests.every_url import (
@@ -43,7 +43,7 @@ MAY_CONNECT = {
 
 @pytest.fixture
 def studio(cast, done_take, work_off, monkeypatch):
-    monkeypatch.setattr(hand_models, "at_hand", lambda: False)
+    monkeypatch.setattr(landmark_weights, "at_hand", lambda: False)
     studio = furnish(cast, done_take)
     ask_for_film(done_take)
     work_off(done_take)

@@ -11,13 +11,13 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from sessions import sweeper
 from sessions.archive import measuring, runs, timeline
 from sessions.archive.models import Collection, Video, holder_of
 from sessions.archive.stored import SPANS_NAME, Series
-from sessions.claim import Claim
-from sessions.jobs import execute
 from sessions.models import Run, Take
+from sessions.runs.claim import Claim
+from sessions.worker import sweeper
+from sessions.worker.jobs import execute
 from tests.every_url import body
 from tests.numbered_videos import FORMS, write_numbered
 from tests.page_queries import page_queries

@@ -6,10 +6,10 @@ import av
 import numpy as np
 import pytest
 
-from sessions import lifecycle
+from sessions.footage import sound
 from sessions.models import Run, Take
-from sessions.replay import sound
 from sessions.replay.models import Comment
+from sessions.runs import lifecycle
 from tests.beeps import beep_file, beeps_s
 
 

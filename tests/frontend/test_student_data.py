@@ -5,7 +5,7 @@ import zipfile
 import psutil
 from django.apps import apps
 
-from sessions.export import dependants
+from sessions.keeping.export import dependants
 from sessions.models import Take
 from students.models import Student, User
 from tests.every_url import body, furnish

@@ -5,7 +5,7 @@ import pytest
 from django.urls import reverse
 
 from sessions.archive.studies import runs
-from sessions.jobs import execute
+from sessions.worker.jobs import execute
 from tests.page_queries import page_queries
 from tests.studies import LAG_S, REGIONS, capture_bytes, measured_video, store_measurements, studied_video
 

@@ -8,9 +8,10 @@ import pytest
 from django.db import connection
 from django.test import Client
 
-from sessions import lifecycle, uploads
-from sessions.claim import Claim, Lost
+from sessions.footage import uploads
 from sessions.models import Run, Take
+from sessions.runs import lifecycle
+from sessions.runs.claim import Claim, Lost
 from students import first_teacher, invitations, pairing
 from students.models import Device, PairingFailure, User
 from students.turns import alone

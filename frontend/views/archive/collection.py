@@ -10,10 +10,10 @@ from django.views.decorators.http import require_POST
 from frontend.request import Request
 from frontend.views.archive.collections import A_PAGE, CollectionForm
 from frontend.views.takes.upload import FileForm, position, refusal
-from sessions import uploads
 from sessions.archive import runs, shelving
 from sessions.archive.models import Collection, Video
 from sessions.archive.search import matching
+from sessions.footage import uploads
 from sessions.models import Run
 from vision.errors import CamitError
 

@@ -18,7 +18,7 @@ from sessions.archive import motiongrams, timeline
 from sessions.archive.intake import POSTER_NAME, frames_of
 from sessions.archive.measuring import boxes_of, series_of
 from sessions.archive.models import Video
-from sessions.readings import CHUNK_S
+from sessions.scoring.readings import CHUNK_S
 
 _POINTS = 900
 _MOST_SPANS = 300

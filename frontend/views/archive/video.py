@@ -12,13 +12,13 @@ from django.views.decorators.http import require_POST
 
 from frontend.middleware import allow_plotly
 from frontend.request import Request
-from sessions import lifecycle
 from sessions.archive import runs, timeline
 from sessions.archive.elan import file_stem, media_name
 from sessions.archive.measuring import is_out_of_date
 from sessions.archive.models import Video
 from sessions.models import Run, Take
-from sessions.readings import CHUNK_S
+from sessions.runs import lifecycle
+from sessions.scoring.readings import CHUNK_S
 
 # The style sheet's, in the order in which regions get them.
 _COLOURS = ("blue", "orange", "green", "pink", "olive", "purple")

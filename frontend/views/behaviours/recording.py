@@ -14,9 +14,9 @@ from sessions.behaviours import series
 from sessions.behaviours.models import KIND, Mark, Survey
 from sessions.behaviours.results import Behaviour, results_of
 from sessions.behaviours.sources import Scope, is_table, source_name, title_of
+from sessions.footage.sound import has_sound
 from sessions.models import Take
-from sessions.readings import CHUNK_S
-from sessions.replay.sound import has_sound
+from sessions.scoring.readings import CHUNK_S
 
 
 def recording(request: Request, take_id: str) -> HttpResponse:

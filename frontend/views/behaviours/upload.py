@@ -9,10 +9,10 @@ from frontend.access import explains_missing_consent, only_for
 from frontend.request import Request
 from frontend.views.behaviours.overview import overview_url
 from frontend.views.takes.upload import FileForm, position, refusal
-from sessions import uploads
 from sessions.archive.models import RESEARCH_ROLES, holder_of
 from sessions.behaviours.models import KIND
 from sessions.behaviours.sources import Scope
+from sessions.footage import uploads
 from students.models import Student, User
 from vision.errors import CamitError
 from vision.io.series_table import MAX_SERIES_BYTES

@@ -7,8 +7,8 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_http_methods
 
 from frontend.request import Request
+from sessions.footage import sound
 from sessions.models import Take
-from sessions.replay import sound
 from students.models import Student
 from vision.errors import CamitError
 

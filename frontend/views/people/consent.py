@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from frontend.request import Request
-from sessions.forgetting import withdraw_consent
+from sessions.keeping.forgetting import withdraw_consent
 from students.models import Student
 
 

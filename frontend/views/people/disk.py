@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from frontend.access import only_for
 from frontend.request import Request
-from sessions import space
+from sessions.footage import space
 from sessions.keeping import retention, seals
 from sessions.keeping.models import Retention
 from students.models import User

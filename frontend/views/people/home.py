@@ -6,8 +6,8 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from frontend.request import Request
-from sessions.categories import categories_by_student
 from sessions.kinds import KINDS
+from sessions.posture.categories import categories_by_student
 from sessions.progress.standing import standings
 from students.models import Student
 

@@ -12,8 +12,8 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_GET
 
 from frontend.request import Request
-from sessions.export import archive
-from sessions.forgetting import delete_student
+from sessions.keeping.export import archive
+from sessions.keeping.forgetting import delete_student
 from students.models import Student
 from vision.errors import CamitError
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from sessions.categories import Categories, Posture, categories_for
 from sessions.models import Take
+from sessions.posture.categories import Categories, Posture, categories_for
 from vision.io.outputs import read_spans
 from vision.results import Span
 

@@ -6,9 +6,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from frontend.request import Request
-from sessions.categories import categories_for
 from sessions.conducting.models import Ensemble
 from sessions.kinds import KINDS
+from sessions.posture.categories import categories_for
 from sessions.progress.bests import bests
 from sessions.progress.counting import unseen
 from sessions.progress.goals import goals_today

@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from frontend.request import Request
-from sessions.readings import chunk_path
 from sessions.replay.models import watchable_by
+from sessions.scoring.readings import chunk_path
 from students.storage import api as storage
 
 MAX_ANSWER_BYTES = 2 * 2**20

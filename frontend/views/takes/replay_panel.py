@@ -6,10 +6,10 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from frontend.templatetags.kinds import part
+from sessions.footage.sound import has_sound
 from sessions.models import Take
-from sessions.readings import CHUNK_S
 from sessions.replay.models import Example, OwnPlaying
-from sessions.replay.sound import has_sound
+from sessions.scoring.readings import CHUNK_S
 from students.models import Student, User
 
 

@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST
 from frontend.kinds import PAGES
 from frontend.request import Request
 from frontend.views.takes import replay_panel
-from sessions import lifecycle
 from sessions.models import Run, Take
+from sessions.runs import lifecycle
 from students.models import Student
 
 

@@ -11,9 +11,9 @@ from django.views.decorators.http import require_http_methods
 
 from frontend.access import explains_missing_consent
 from frontend.request import Request
-from sessions import uploads
 from sessions.archive import shelving
 from sessions.archive.models import KIND
+from sessions.footage import uploads
 from sessions.kinds import KINDS
 from sessions.kinds.choosing import chosen_fields
 from sessions.models import Take

@@ -13,8 +13,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from frontend.request import Request
-from sessions.categories import GOOD, Categories, Posture, categories_for, studio_categories
-from sessions.taught import PostureCategory
+from sessions.posture.categories import GOOD, Categories, Posture, categories_for, studio_categories
+from sessions.posture.models import PostureCategory
 from sessions.teaching import labels
 from students.models import Student
 from students.turns import take_turn

@@ -9,9 +9,9 @@ from django.views.decorators.http import require_POST
 
 from frontend.request import Request
 from frontend.views.teaching.teaching_status import status
-from sessions.categories import categories_for
-from sessions.readings import CHUNK_S
-from sessions.taught import Question
+from sessions.posture.categories import categories_for
+from sessions.posture.models import Question
+from sessions.scoring.readings import CHUNK_S
 from sessions.teaching import labels
 from students.models import Student
 from vision.errors import InputError

@@ -11,10 +11,10 @@ from django.views.decorators.http import require_POST
 from frontend.request import Request
 from frontend.views.teaching.labels import teachable_take
 from frontend.views.teaching.teaching_status import Standing, neediest, standings, status
-from sessions import lifecycle
-from sessions.categories import Categories, categories_for
 from sessions.models import Run, Take
-from sessions.taught import Label, PostureModel
+from sessions.posture.categories import Categories, categories_for
+from sessions.posture.models import Label, PostureModel
+from sessions.runs import lifecycle
 from sessions.teaching import labels, versions
 from sessions.teaching.rescoring import outdated_takes
 from students.models import Student

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sessions.categories import GOOD, Categories, Posture
 from sessions.models import Run
-from sessions.taught import PostureModel
+from sessions.posture.categories import GOOD, Categories, Posture
+from sessions.posture.models import PostureModel
 from students.models import Student
 
 _ENOUGH_S, _RELIABLE = 5, 0.9

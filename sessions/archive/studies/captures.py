@@ -5,9 +5,9 @@ from django.db import transaction
 from sessions.archive.models import Video
 from sessions.archive.studies import runs
 from sessions.archive.studies.models import MotionCapture
-from sessions.claim import Claim
+from sessions.footage.space import require_room_for
 from sessions.models import Run
-from sessions.uploads import check_room
+from sessions.runs.claim import Claim
 from students.turns import turn
 from vision.errors import CamitError, InputError
 from vision.movement.studies.mocap.capture import MAX_CAPTURE_BYTES
@@ -20,7 +20,7 @@ def begin(video: Video, name: str, size: int, fingerprint: str) -> MotionCapture
         raise CamitError(
             f"“{name}” is empty or larger than {MAX_CAPTURE_BYTES >> 20} MB. Export fewer markers."
         )
-    check_room(size)
+    require_room_for(size)
     with turn(video.take.student_id):
         capture, _ = video.captures.get_or_create(
             form="", name=name, size_bytes=size, fingerprint=fingerprint
@@ -44,7 +44,7 @@ def append(capture: MotionCapture, offset: int, chunk: bytes) -> None:
         ):
             if offset + len(chunk) > capture.size_bytes:
                 raise CamitError("The file is longer than it was said to be.")
-            check_room(len(chunk))
+            require_room_for(len(chunk))
             with capture.path.open("ab") as file:
                 file.write(chunk)
             _read_if_whole(capture)

@@ -9,11 +9,11 @@ from typing import Any
 
 from django.db import transaction
 
-from sessions import lifecycle
 from sessions.archive.models import Video
 from sessions.archive.studies.models import Study
-from sessions.claim import Claim
 from sessions.models import Run
+from sessions.runs import lifecycle
+from sessions.runs.claim import Claim
 from students.turns import turn
 from vision.errors import CamitError
 from vision.movement.studies.ensemble.options import Options

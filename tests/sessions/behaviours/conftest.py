@@ -24,8 +24,8 @@ def change(cast):
 
 @pytest.fixture
 def work():
-    from sessions.jobs import execute
     from sessions.models import Run
+    from sessions.worker.jobs import execute
 
     def work_off_all():
         while run := Run.objects.filter(state=Run.State.QUEUED).first():

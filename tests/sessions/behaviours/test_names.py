@@ -9,13 +9,13 @@ from datetime import date, timedelta
 
 from django.utils import timezone
 
-from sessions import lifecycle
 from sessions.behaviours.models import Finding, Footage
 from sessions.behaviours.naming import carry_names_on
 from sessions.behaviours.results import results_of
 from sessions.behaviours.weeks import weekly_shares
 from sessions.keeping import retention
 from sessions.keeping.models import Retention
+from sessions.runs import lifecycle
 from tests.every_url import body
 from tests.made_up_takes import add_take
 from tests.page_queries import page_queries

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from sessions import lifecycle
 from sessions.archive.models import Collection, Video, holder_of
 from sessions.archive.stored import Series
 from sessions.behaviours import series, sources, surveying
@@ -12,6 +11,7 @@ from sessions.behaviours.models import Finding, Survey
 from sessions.behaviours.results import results_of
 from sessions.models import Run
 from sessions.progress.counting import practised
+from sessions.runs import lifecycle
 from tests.made_up_takes import add_take
 from tests.surveys import purity, shown, simulated_table
 from vision.behaviour import api

@@ -12,9 +12,9 @@ from sessions.models import Run, Take
 from sessions.progress.bests import bests, compare
 from sessions.progress.history import History
 from sessions.progress.standing import standings
-from sessions.readings import read_readings
 from sessions.replay.film import ask_for_film, film_path
 from sessions.replay.models import OwnPlaying
+from sessions.scoring.readings import read_readings
 from students.models import Device, Student
 from tests.conducting_takes import WALTZ, conducted, packets, path_table
 from tests.every_url import body

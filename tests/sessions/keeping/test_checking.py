@@ -1,9 +1,9 @@
 import uuid
 
-from sessions import lifecycle
 from sessions.keeping.checking import Fault, check
 from sessions.keeping.seals import seal
 from sessions.models import Run
+from sessions.runs import lifecycle
 from students.storage import api as storage
 
 

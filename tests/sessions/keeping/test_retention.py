@@ -9,7 +9,7 @@ from sessions.keeping.checking import check
 from sessions.keeping.inventory import files_under
 from sessions.keeping.models import Retention
 from sessions.keeping.retention import due
-from sessions.sweeper import sweep
+from sessions.worker.sweeper import sweep
 from students.invitations import part
 from students.models import Student
 from students.storage import api as storage

@@ -3,10 +3,10 @@
 import json
 from itertools import cycle, islice
 
-from sessions import lifecycle
 from sessions.live.browser_camera import BrowserCamera
 from sessions.live.starting import begin_take
 from sessions.models import Run
+from sessions.runs import lifecycle
 from tests.webcam_footage import browser_packet
 from vision.frame import ColourFrame
 from vision.posture import api

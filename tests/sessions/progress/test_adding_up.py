@@ -3,11 +3,11 @@ from datetime import UTC, date, datetime
 import pytest
 
 from sessions.models import Take
+from sessions.posture.models import PostureCategory
 from sessions.progress.bests import bests, compare
 from sessions.progress.goals import goals_today
 from sessions.progress.history import History
 from sessions.progress.standing import standings
-from sessions.taught import PostureCategory
 from students.assignments import Assignment
 from students.models import Student
 from tests.made_up_takes import add_take

@@ -11,8 +11,8 @@ SECONDS = 3
 
 @pytest.fixture
 def work():
-    from sessions.jobs import execute
     from sessions.models import Run
+    from sessions.worker.jobs import execute
 
     def work_off():
         while run := Run.objects.filter(state=Run.State.QUEUED).first():

@@ -1,8 +1,8 @@
 import json
 
-from sessions.analysis import Watching
-from sessions.categories import categories_for
-from sessions.taught import PostureCategory
+from sessions.posture.categories import categories_for
+from sessions.posture.models import PostureCategory
+from sessions.scoring.analysis import Watching
 from sessions.teaching import guided
 from sessions.teaching.rescoring import outdated_takes
 from tests.vision.posture.test_webcam import frames

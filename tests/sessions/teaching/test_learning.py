@@ -1,9 +1,9 @@
 import pytest
 
-from sessions import lifecycle
-from sessions.analysis import Watching
 from sessions.models import Run, Take
-from sessions.taught import Label, Question
+from sessions.posture.models import Label, Question
+from sessions.runs import lifecycle
+from sessions.scoring.analysis import Watching
 from sessions.teaching.rescoring import outdated_takes
 from tests.vision.posture.test_webcam import FROM_ABOVE, frames
 

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from sessions import lifecycle, uploads
-from sessions.jobs import execute
+from sessions.footage import uploads
 from sessions.live.streams import TakeStream
 from sessions.models import Run, Take
+from sessions.runs import lifecycle
+from sessions.worker.jobs import execute
 from students.storage import api as storage
 from students.storage import bucket, cache, upkeep
 from students.storage.visit import Visit

@@ -10,7 +10,7 @@ export class Stage {
     this.#canvas = canvas;
   }
 
-  /** `reading` is as sessions/readings.py describes it. */
+  /** `reading` is as sessions/scoring/readings.py describes it. */
   draw(picture, { size: [width, height], turn, marks, time_s }) {
     const canvas = this.#canvas;
     // Readings are in the pixels of the original, and a phone's video may have far more than the screen.

@@ -1,7 +1,7 @@
 // How other modules join in on the live page. They import these functions, and listen on `document` for:
 //
 //   camit:started   detail: { id, url, zeroMs }. zeroMs is the performance.now() of the take's time 0.
-//   camit:reading   detail: a reading, as sessions/readings.py describes it. Also before a take.
+//   camit:reading   detail: a reading, as sessions/scoring/readings.py describes it. Also before a take.
 //   camit:stopping  detail: { id, url, waitFor(promise) }. The page moves on once every such promise has settled.
 //
 // The first and the last come once, however the take ends, and only on the page where Start was pressed.

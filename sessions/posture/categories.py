@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from sessions.taught import Label, PostureCategory
+from sessions.posture.models import Label, PostureCategory
 from students.models import Student, User
 from vision.posture.categories import BUILT_IN, UNUSUAL, Category
 

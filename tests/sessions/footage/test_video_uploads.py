@@ -1,7 +1,7 @@
 import threading
 import wave
 
-from sessions import hand_models
+from sessions.footage import landmark_weights
 from sessions.models import Take
 
 
@@ -21,8 +21,8 @@ def test_a_video_file_with_no_picture_is_refused_by_name(cast, work_off, landmar
 
 def test_a_video_waits_for_the_weights_and_nothing_else_does(cast, monkeypatch):
     fetched = threading.Event()
-    monkeypatch.setattr(hand_models, "ensure_weights", fetched.wait)
-    monkeypatch.setattr(hand_models, "weights_ready", fetched.is_set)
+    monkeypatch.setattr(landmark_weights, "ensure_weights", fetched.wait)
+    monkeypatch.setattr(landmark_weights, "weights_ready", fetched.is_set)
     assert "fetching" in begin(cast, "scales.MOV", 9)["wait"]
     assert not Take.objects.exists()
     assert begin(cast, "scales.bag", 9)["offset"] == 0

@@ -2,7 +2,7 @@ import json
 import math
 from dataclasses import replace
 
-from sessions.readings import Describer, ReadingsWriter, chunk_path
+from sessions.scoring.readings import Describer, ReadingsWriter, chunk_path
 from vision.frame import Surface
 from vision.results import Reading
 

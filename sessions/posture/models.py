@@ -14,7 +14,7 @@ from vision.results import Span
 
 
 class PostureCategory(models.Model):
-    """A new posture, or a change to one that is built in or the studio's. `sessions.categories` reads these.
+    """A new posture, or a change to one that is built in or the studio's. `categories.py` reads these.
 
     Labels, models and results hold only its `label`, which never changes, so no change here loses any.
     """

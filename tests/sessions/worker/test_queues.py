@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from sessions.live import capacity
 from sessions.models import Run, Take
-from sessions.queues import QUEUES, ROUTES, queue_for
+from sessions.runs.queues import QUEUES, ROUTES, queue_for
 
 
 def test_every_job_has_a_queue_and_every_queue_is_declared():

@@ -14,7 +14,7 @@ from django.db.models import CASCADE, Model, Q
 from django.utils import timezone
 
 from sessions.behaviours import exports as behaviours
-from sessions.categories import categories_for
+from sessions.posture.categories import categories_for
 from students.models import Invitation, Student
 from vision import __version__
 

@@ -3,10 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from sessions import lifecycle, sweeper
-from sessions.claim import Claim, Lost
-from sessions.jobs import execute
 from sessions.models import Run, Take
+from sessions.runs import lifecycle
+from sessions.runs.claim import Claim, Lost
+from sessions.worker import sweeper
+from sessions.worker.jobs import execute
 from tests.running_site import eventually
 
 

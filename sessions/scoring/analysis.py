@@ -4,14 +4,14 @@ import functools
 import secrets
 import shutil
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from sessions.footage.recordings import open_recording, readable_frames, shown_rows
 from sessions.kinds import KINDS
 from sessions.models import Take
-from sessions.readings import Describer, ReadingsWriter, revise_readings
-from sessions.recordings import shown_rows
+from sessions.scoring.readings import Describer, ReadingsWriter, revise_readings
 from students.models import Student
 from students.passages import Passage
 from vision.catalog import ANALYSES
@@ -62,7 +62,7 @@ class Analysis(Watching):
 
     def __init__(self, take: Take) -> None:
         super().__init__(take.kind, take.student, not take.guided, take.passages)
-        self._guided, self._hindsight = take.guided, KINDS[take.kind].hindsight
+        self._take = take
         self.folder = take.folder / f"results-{secrets.token_hex(6)}"
         self._readings = ReadingsWriter(self.folder)
 
@@ -76,13 +76,20 @@ class Analysis(Watching):
             self._readings.append(frame.time_s, description)
         return description, reading
 
+    def of_recording(self, progress: Callable[[float], None]) -> Report:
+        """Feed it all that is stored of the take, and finish."""
+        warnings = list(self._take.recording_warnings)
+        for frame in readable_frames(open_recording(self._take, colour=False), progress, warnings):
+            self.feed(frame)
+        return self.finish(warnings)
+
     def finish(self, recording_warnings: list[str]) -> Report:
         self._readings.close()
         report = self._judge.analyser.finish()
-        if self._hindsight:
-            revise_readings(self.folder, report.series["time_s"], self._hindsight(report))
+        if hindsight := KINDS[self._take.kind].hindsight:
+            revise_readings(self.folder, report.series["time_s"], hindsight(report))
         summary = dict(report.summary)
-        if self._guided:
+        if self._take.guided:
             summary |= {"score": None, "no_score_reason": _GUIDED, "main_fault": None}
         if key := self._judge.scoring_key:
             summary["options"] = summary["options"] | {"scoring_key": key}

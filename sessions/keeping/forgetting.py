@@ -5,9 +5,9 @@ from axes.utils import reset as forget_sign_ins
 from channels.layers import get_channel_layer
 from django.utils import timezone
 
-from sessions import lifecycle
 from sessions.live.socket import agent_group, dismiss_agent
 from sessions.models import Take
+from sessions.runs import lifecycle
 from students.models import Device, Student, User
 from students.storage import api as storage
 from students.turns import turn

@@ -3,13 +3,13 @@
 import os
 from pathlib import PurePath
 
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from sessions import hand_models, lifecycle, space
+from sessions.footage import landmark_weights, space
 from sessions.kinds import KINDS
 from sessions.models import Run, Take
+from sessions.runs import lifecycle
 from students.models import Student, User
 from students.storage import api as storage
 from students.turns import take_turn
@@ -24,7 +24,6 @@ VIDEO_SUFFIXES = (
 ALL_SUFFIXES = (*VIDEO_SUFFIXES, *SUFFIXES)
 MAX_BYTES = 20 * 10**9
 MAX_UNFINISHED = 10
-SPARE_DISK_BYTES = 2 * space.RESERVE_BYTES
 
 
 def suffixes_for(kind: str) -> tuple[str, ...]:
@@ -39,7 +38,7 @@ def must_wait(name: str) -> bool:
     CamitError if they cannot be had.
     """
     try:
-        return PurePath(name).suffix.lower() in VIDEO_SUFFIXES and not hand_models.at_hand()
+        return PurePath(name).suffix.lower() in VIDEO_SUFFIXES and not landmark_weights.at_hand()
     except CamitError as error:
         raise CamitError(f"The site cannot look at videos yet, as {error}.") from error
 
@@ -78,7 +77,7 @@ def begin(
         return take
     if unfinished.count() >= MAX_UNFINISHED:
         raise CamitError(f"You have {MAX_UNFINISHED} unfinished uploads. Finish or delete one first.")
-    check_room(size)
+    space.require_room_for(size)
     take = Take.objects.create(
         made_by=user, state=Take.State.UPLOADING, upload_mirrored=mirrored, **this_file, **fields
     )
@@ -102,7 +101,7 @@ def append(take: Take, offset: int, chunk: bytes) -> bool:
     if in_step := offset == received_bytes(take):
         if offset + len(chunk) > take.upload_bytes:
             raise CamitError("The file is longer than it was said to be.")
-        check_room(len(chunk))
+        space.require_room_for(len(chunk))
         with take.upload_path.open("ab") as file:
             file.write(chunk)
             file.flush()
@@ -120,10 +119,3 @@ def _note_progress(take: Take) -> None:
         # Movement is measured only once somebody has seen the picture and said where.
         first = {"movement": Run.Job.INTAKE, "behaviour": Run.Job.READ}
         lifecycle.start_run(take, first.get(take.kind, Run.Job.ANALYSE))
-
-
-def check_room(size: int) -> None:
-    # On its way to a bucket, a file is here only a chunk at a time.
-    needed = 0 if settings.MEDIA_IN_BUCKET else size
-    if space.disk().free_bytes < needed + SPARE_DISK_BYTES:
-        raise CamitError("The site's disk has no room for this file.")

@@ -5,9 +5,9 @@ from datetime import timedelta
 from django.db.models import F
 from django.utils import timezone
 
-from sessions import lifecycle
 from sessions.keeping.retention import remove_old_footage
 from sessions.models import Run, Take
+from sessions.runs import lifecycle
 
 RESEND_AFTER = timedelta(minutes=2)
 SILENT_TAKE_AFTER = timedelta(minutes=2)

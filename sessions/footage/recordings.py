@@ -1,14 +1,14 @@
 """A take's stored frames: a camera's packets, or else the table that was uploaded."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterator
 
 import numpy as np
 
 from sessions.models import Take
 from vision.capture.protocol import MAX_TAKE_S
 from vision.catalog import ANALYSES
-from vision.frame import TableFrame
-from vision.io.sources import Source, open_source
+from vision.frame import Frame, TableFrame
+from vision.io.sources import Source, TruncatedError, open_source
 
 _TABLE_FPS = 30
 
@@ -16,6 +16,22 @@ _TABLE_FPS = 30
 def open_recording(take: Take, colour: bool = True) -> Source:
     source = open_source(take.recording_path, colour=colour, table=ANALYSES[take.kind].table)
     return _AsTake(source) if take.is_table else source
+
+
+def readable_frames(
+    source: Source, progress: Callable[[float], None], warnings: list[str]
+) -> Iterator[Frame]:
+    """As many frames as can be had, and as a take may have; `warnings` gets why not all."""
+    try:
+        for frame in source:
+            if frame.time_s > MAX_TAKE_S:
+                warnings.append(f"only the first {MAX_TAKE_S // 3600} hours were kept")
+                break
+            progress(source.progress)
+            yield frame
+    except TruncatedError as error:
+        warnings.append(f"the recording is {error}")
+    warnings += source.warnings
 
 
 def shown_rows(table: TableFrame) -> TableFrame:

@@ -10,9 +10,9 @@ from pathlib import Path
 from django.db import transaction
 from django.utils import timezone
 
-from sessions import lifecycle
+from sessions.footage.space import require_room_for
 from sessions.models import Run, Take
-from sessions.uploads import check_room
+from sessions.runs import lifecycle
 from students.storage import api as storage
 from students.turns import take_turn
 from vision.capture.protocol import MAX_TAKE_S
@@ -58,7 +58,7 @@ def append(take: Take, start_ms: int, offset: int, piece: bytes) -> int:
         raise CamitError(
             f"A take has room for {MAX_BYTES // 10**6} MB of sound, in {MAX_STRETCHES} stretches."
         )
-    check_room(len(piece))
+    require_room_for(len(piece))
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("ab") as file:
         file.write(piece)

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from sessions.kinds import KINDS
 from sessions.models import Run, Take
-from sessions.queues import queue_for
+from sessions.runs.queues import queue_for
 from students.models import Student
 from students.storage import api as storage
 from students.turns import take_turn
@@ -69,8 +69,13 @@ def end_with_results(take: Take, warnings: list[str], folder: Path, report: Repo
     """For a take that was analysed as it was played."""
     take_turn(take.student_id)
     take.set(awaits_frames=False, recording_warnings=warnings)
+    publish_with_run(take, folder, report)
+
+
+def publish_with_run(take: Take, folder: Path, report: Report, replay_name: str = "") -> None:
+    """For results that no run of the take's made. One is noted, to say which model and options were used."""
     take.runs.create(job=Run.Job.ANALYSE, state=Run.State.DONE, progress=1, options=report.summary["options"])
-    publish_results(take, folder, report)
+    publish_results(take, folder, report, replay_name)
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 import pytest
 
-from sessions import uploads
+from sessions.footage import space, uploads
 from sessions.models import Take
 
 
@@ -76,7 +76,7 @@ def test_a_hopeless_file_is_refused_before_it_is_sent(begin, file, reason):
 def test_a_full_disk_and_too_many_unfinished_uploads_are_refused(begin, monkeypatch):
     assert all("url" in begin(size=1 + n) for n in range(uploads.MAX_UNFINISHED - 1))
     with monkeypatch.context() as patch:
-        patch.setattr(uploads, "SPARE_DISK_BYTES", 10**18)
+        patch.setattr(space, "UPLOAD_RESERVE_BYTES", 10**18)
         assert "no room" in begin(size=100)["error"]
     begin(size=100)
     assert "unfinished uploads" in begin(size=101)["error"]

@@ -1,0 +1,1 @@
+"""A take's recording and sound: how they are uploaded, stored and read."""

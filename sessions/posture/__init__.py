@@ -1,0 +1,1 @@
+"""What the site stores about posture: a teacher's categories, labels, and what was learnt from them."""

@@ -1,0 +1,1 @@
+"""The worker process: Celery's one task, the table of jobs, and the sweeper."""
