@@ -7,9 +7,9 @@ from typing import Any
 from vision.analyser import Analyser, Trimmer
 from vision.behaviour import api as behaviour
 from vision.conducting import api as conducting
-from vision.io.colour_sources import LandmarkSource
+from vision.io.colour_sources import LandmarkSource, VideoSource
 from vision.io.series_table import SeriesSource
-from vision.io.sources import TableReader
+from vision.io.sources import Reader, Source
 from vision.movement import api as movement
 from vision.posture import api as posture
 
@@ -29,9 +29,11 @@ class Analysis:
     trimmer: Callable[..., Trimmer]
     analyser: Callable[..., Analyser]
     warm_up: Callable[[], None]
-    table: TableReader
+    table: Reader
     """Reads those inputs that are tables."""
     teaching: Teaching | None = None
+    video: Callable[..., Source] = VideoSource
+    """Reads those that are videos. It is given any options that it shares with the analyser."""
 
 
 ANALYSES = {
@@ -49,7 +51,9 @@ ANALYSES = {
         conducting.table,
         Teaching(conducting.examples, conducting.train, conducting.METRES),
     ),
-    "movement": Analysis(movement.trimmer, movement.analyser, movement.warm_up, movement.table),
+    "movement": Analysis(
+        movement.trimmer, movement.analyser, movement.warm_up, movement.table, video=movement.frames
+    ),
     "behaviour": Analysis(
         behaviour.trimmer,
         behaviour.analyser,

@@ -7,3 +7,7 @@ class CamitError(Exception):
 
 class InputError(CamitError):
     """A file, packet or model that cannot be read."""
+
+
+class OptionError(CamitError):
+    """A choice of options or of model that would fail on every recording."""

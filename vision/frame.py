@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from vision.errors import InputError
+
 Vector = tuple[float, float, float]
 
 
@@ -123,6 +125,13 @@ class ColourFrame:
     """Gives the whole picture's brightness, upright, far quicker than `picture`. Pixels may not be square."""
     stored_as: tuple[str, ...] = ()
     """What was put right: any of `interlaced`, `rotated` and `non_square_pixels`."""
+
+    @classmethod
+    def of(cls, time_s: float, rgb: NDArray[np.uint8]) -> "ColourFrame":
+        """From a picture of shape (height, width, 3)."""
+        if rgb.dtype != np.uint8 or rgb.shape[2:] != (3,) or not rgb.size:
+            raise InputError("a picture must be RGB: uint8 of shape (height, width, 3)")
+        return cls(time_s, (rgb.shape[1], rgb.shape[0]), np.ascontiguousarray(rgb).view)
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from camit_site.commands.kinds import KINDS
 from camit_site.commands.progress import progress_line
-from vision.errors import CamitError
-
-if TYPE_CHECKING:
-    from vision.analyser import Trimmer
-    from vision.frame import Frame
-    from vision.io.sources import Reader, Source, TableReader
+from vision.errors import CamitError, OptionError
 
 
 def add_kinds(parser: argparse.ArgumentParser, command: str) -> Iterator[tuple[argparse.ArgumentParser, Any]]:
@@ -31,8 +26,7 @@ def add_kinds(parser: argparse.ArgumentParser, command: str) -> Iterator[tuple[a
 class Batch:
     """One command's inputs. Each failure is one line on standard error, and sets the exit status."""
 
-    def __init__(self, table: "TableReader", video: "Reader | None" = None) -> None:
-        self._table, self._video = table, video
+    def __init__(self) -> None:
         self.exit_status = 0
         # Redirected output on Windows cannot hold every file name and label.
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -43,32 +37,25 @@ class Batch:
         """Report a failure inside the block as one of `path`, and go on after the block."""
         try:
             yield
+        except OptionError:
+            # It would fail every other input too.
+            raise
         except CamitError as error:
             self._fail(path, str(error))
         except OSError as error:
             other_file = f" ({error.filename})" if error.filename not in (None, str(path)) else ""
             self._fail(path, f"{error.strerror or error}{other_file}")
 
-    def frames(self, path: Path, trim: "Trimmer", warnings: list[str]) -> Iterator["Frame"]:
-        """An input's trimmed frames, adding to `warnings`. A damaged one is reported and ends early."""
-        from vision.io.colour_sources import VideoSource
-        from vision.io.sources import open_source
-
-        source = open_source(path, colour=False, table=self._table, video=self._video or VideoSource)
-        return self._read(source, path, trim, warnings)
-
-    def _read(self, source: "Source", path: Path, trim: "Trimmer", warnings: list[str]) -> Iterator["Frame"]:
-        from vision.io.sources import TruncatedError
-
+    @contextmanager
+    def reading(self, path: Path) -> Iterator[dict[str, Any]]:
+        """Keywords for `vision.api` that show progress. Damage is reported once that line is wiped."""
+        damage: list[Exception] = []
         try:
             with progress_line(path.name) as progress:
-                for frame in source:
-                    progress(source.progress)
-                    yield trim(frame)
-        except TruncatedError as error:
-            self._fail(path, str(error))
-            warnings.append(f"The recording is {error}.")
-        warnings.extend(source.warnings)
+                yield {"progress": progress, "on_damage": damage.append}
+        finally:
+            for error in damage:
+                self._fail(path, str(error))
 
     def _fail(self, path: Path, cause: str) -> None:
         print(" ".join(f"camit: {path}: {cause}".splitlines()), file=sys.stderr)

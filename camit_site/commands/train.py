@@ -1,18 +1,11 @@
 """`camit train`: labelled recordings in, one model out."""
 
 import argparse
-from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from camit_site.commands.inputs import Batch, add_kinds
 from camit_site.commands.kinds import KINDS
 from camit_site.commands.kinds.values import seed
-from vision.errors import InputError
-
-if TYPE_CHECKING:
-    from vision.results import Span
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,33 +16,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from vision.catalog import ANALYSES
-    from vision.io.labels import Spellings
+    from vision.api import Trainer
 
-    analysis, kind = ANALYSES[args.kind], KINDS[args.kind]
-    teaching = analysis.teaching
-    assert teaching, "the parser offers only the kinds that can be taught"
-    batch, spelling = Batch(analysis.table), Spellings(teaching.labels)
-    examples = []
+    batch, trainer = Batch(), Trainer(args.kind, seed=args.seed, **KINDS[args.kind].train_options(args))
     for path in args.inputs:
         with batch.attempt(path):
-            warnings: list[str] = []
-            frames = batch.frames(path, analysis.trimmer(**kind.trimmer_options(args)), warnings)
-            examples.append(teaching.examples(frames, _spans(path, spelling), **kind.example_options(args)))
+            with batch.reading(path) as hooks:
+                warnings = trainer.add(path, **hooks)
             for warning in warnings:
                 print(f"{path}: {warning}")
-    if examples:
+    if len(trainer):
         with batch.attempt(args.model):
-            for message in teaching.train(examples, args.model, seed=args.seed, **kind.train_options(args)):
-                print(message)
-            print(f"Model written to {args.model}")
+            print(*trainer.save(args.model), f"Model written to {args.model}", sep="\n")
     return batch.exit_status
-
-
-def _spans(path: Path, spelling: Callable[[str], str]) -> list["Span"]:
-    from vision.io.labels import labels_for
-
-    spans = labels_for(path)
-    if not spans:
-        raise InputError("its labels file has no labels in it")
-    return [replace(span, label=spelling(span.label)) for span in spans]

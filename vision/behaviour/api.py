@@ -14,7 +14,7 @@ from vision.behaviour import lessons
 from vision.behaviour.analyser import BehaviourAnalyser, Collector
 from vision.behaviour.findings import TRACK, Behaviour, Discovery, Moment
 from vision.behaviour.lessons import Lesson
-from vision.errors import InputError
+from vision.errors import InputError, OptionError
 from vision.frame import Frame, TableFrame
 from vision.results import Span
 
@@ -80,6 +80,8 @@ def trimmer() -> Trimmer:
 
 
 def analyser(model: Path | None = None, grain: int = 0, seed: int = 0) -> BehaviourAnalyser:
+    if grain not in GRAINS:
+        raise OptionError(f"the grain must be a whole number from {GRAINS[0]} to {GRAINS[-1]}")
     taught = lessons.load(model) if model else []
 
     def find(table: TableFrame) -> Discovery:

@@ -42,6 +42,7 @@ from vision.analyser import Analyser, Trimmer
 from vision.conducting.faults import FAULTS
 from vision.conducting.patterns import IDEALS, METRES, OTHER, Ideal
 from vision.conducting.plan import Plan, Section
+from vision.errors import OptionError
 from vision.frame import Frame
 from vision.io.series_table import SeriesSource
 from vision.results import Span
@@ -67,6 +68,8 @@ def analyser(
     """The models' patterns join the built-in ones. Without `hand`, it is whichever one beats a pattern."""
     from vision.conducting.analyser import ConductingAnalyser
 
+    if hand not in (None, "", "left", "right"):
+        raise OptionError("the hand must be left or right")
     return ConductingAnalyser(_taught(model), plan, hand)
 
 

@@ -22,9 +22,7 @@ _BATCH_PIXELS = 8_000_000
 class VideoSource(Source):
     """Frames outside a time range may be left out. More `threads` decode while the caller works."""
 
-    def __init__(
-        self, path: Path, colour: bool, start_s: float = 0, end_s: float | None = None, threads: int = 1
-    ) -> None:
+    def __init__(self, path: Path, start_s: float = 0, end_s: float | None = None, threads: int = 1) -> None:
         super().__init__()
         self._footage = read_video(path, start_s)
         self._start_s, self._end_s, self._threads = start_s, end_s or math.inf, threads

@@ -1,4 +1,4 @@
-"""DepthFrame folders, as they are or zipped: `camera.json`, `depth/000000.png`... and perhaps `colour/`."""
+"""Frame folders, as they are or zipped: `camera.json`, `depth/000000.png`... and perhaps `colour/`."""
 
 import json
 import re
@@ -156,8 +156,9 @@ def _parse_camera(data: bytes) -> tuple[Camera, float]:
     return check_camera(Camera(int(width), int(height), *lens)), fps
 
 
-def write_folder(path: Path, frames: Iterable[DepthFrame], fps: float) -> None:
+def write_folder(path: str | Path, frames: Iterable[DepthFrame], fps: float) -> None:
     """Write a frame folder. Frames are numbered by their times, so a gap in time is a gap in numbers."""
+    path = Path(path)
     (path / "depth").mkdir(parents=True, exist_ok=True)
     last = -1
     for frame in frames:

@@ -17,8 +17,9 @@ from vision.io.tables import write_table
 from vision.results import Report, Span
 
 
-def write_report(report: Report, folder: Path) -> None:
+def write_report(report: Report, folder: str | Path) -> None:
     """Each file appears whole or not at all, and `summary.json` last."""
+    folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     with replacing(folder / "series.csv") as path:
         write_table(path, list(report.series), zip(*report.series.values(), strict=True))
@@ -41,9 +42,9 @@ def write_summary(summary: dict[str, Any], warnings: list[str], folder: Path) ->
     return summary
 
 
-def read_spans(path: Path) -> list[Span]:
+def read_spans(path: str | Path) -> list[Span]:
     """The spans in a `spans.csv` or a labels file."""
-    return parse_spans(path.read_bytes())
+    return parse_spans(Path(path).read_bytes())
 
 
 def write_mask(mask: NDArray[np.uint8], folder: Path, index: int) -> None:

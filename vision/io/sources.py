@@ -10,24 +10,23 @@ from vision.io.folder import FolderSource
 from vision.io.playback import PlaybackSource
 from vision.io.source import Source, TruncatedError
 
-__all__ = ["SUFFIXES", "Reader", "Source", "TableReader", "TruncatedError", "open_source"]
+__all__ = ["SUFFIXES", "Reader", "Source", "TruncatedError", "open_source"]
 
-TableReader = Callable[[Path], Source]
-Reader = Callable[[Path, bool], Source]
+Reader = Callable[[Path], Source]
 
-_READERS: dict[str, Reader] = {
+_DEPTH_READERS: dict[str, Callable[[Path, bool], Source]] = {
     ".bag": PlaybackSource,
     ".db3": PlaybackSource,
     ".zip": FolderSource,
     recording.SUFFIX: recording.RecordingSource,
 }
-SUFFIXES = tuple(_READERS)
+SUFFIXES = tuple(_DEPTH_READERS)
 """Of depth recordings."""
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 
 
 def open_source(
-    path: Path, *, colour: bool = True, table: TableReader = LandmarkSource, video: Reader = VideoSource
+    path: Path, *, colour: bool = True, table: Reader = LandmarkSource, video: Reader = VideoSource
 ) -> Source:
     """The recording at `path`, known by its suffix; any other is tried as a video.
 
@@ -43,4 +42,6 @@ def open_source(
     if path.stat().st_size == 0:
         raise InputError("the file is empty")
     suffix = path.suffix.lower()
-    return table(path) if suffix in TABLE_SUFFIXES else _READERS.get(suffix, video)(path, colour)
+    if suffix in _DEPTH_READERS:
+        return _DEPTH_READERS[suffix](path, colour)
+    return table(path) if suffix in TABLE_SUFFIXES else video(path)

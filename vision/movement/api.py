@@ -60,7 +60,7 @@ __all__ = ["KINDS", "METHODS", "Box", "Region", "check_regions", "envelope"]
 
 def frames(path: Path, start_s: float = 0, end_s: float | None = None, threads: int = 2) -> Source:
     """A video's frames in a time range. With `threads` above 1 they are decoded beside the analysis."""
-    return VideoSource(path, True, start_s, end_s, threads)
+    return VideoSource(path, start_s, end_s, threads)
 
 
 def trimmer() -> Trimmer:

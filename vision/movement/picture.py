@@ -74,7 +74,7 @@ def picture_at(video: Path, time_s: float, like: Picture) -> Picture | None:
     """The frame that is showing at a time, or None if the video ends well before it."""
     showing = None
     with suppress(TruncatedError):
-        for frame in VideoSource(video, True, time_s):
+        for frame in VideoSource(video, time_s):
             if showing and frame.time_s > time_s + SAME_MOMENT_S:
                 return Picture.of(showing, like)
             showing = frame

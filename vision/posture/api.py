@@ -5,12 +5,14 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 
-from vision.errors import CamitError, InputError
+from vision.errors import InputError, OptionError
 from vision.frame import DepthFrame, Frame
 from vision.posture.analyser import Method, PostureAnalyser
 from vision.posture.categories import BUILT_IN, UNUSUAL, Category
+from vision.posture.depth.descriptors import DESCRIPTORS
 from vision.posture.methods import Model, PostureTrimmer, method_for, watcher_for
 from vision.posture.teach.examples import Examples, pooled
+from vision.posture.teach.learn import OVERSAMPLERS, learn
 from vision.posture.teach.looks import Looks, look_through, refuse_contradictions
 from vision.results import Span
 
@@ -34,7 +36,7 @@ def analyser(
     models = [Model.load(path) for path in ([model] if model else if_suited)]
     taught = {label for each in models for label in each.classifier.labels}
     if unknown := sorted(set(good) - taught):
-        raise CamitError(f"no posture {unknown[0]!r} has been taught to the model")
+        raise OptionError(f"no posture {unknown[0]!r} has been taught to the model")
 
     def method(frame: Frame) -> Method:
         if model and not models[0].suits(frame):
@@ -50,6 +52,8 @@ def analyser(
 
 def looks(frames: Iterable[Frame], descriptor: str = "honv", every_s: float = 0.12) -> Looks:
     """What teaching needs of one recording's trimmed frames. `descriptor` applies to depth."""
+    if descriptor not in DESCRIPTORS:
+        raise OptionError(f"there is no descriptor {descriptor!r}: choose from {', '.join(DESCRIPTORS)}")
     rest = iter(frames)
     if (first := next(rest, None)) is None:
         raise InputError("the recording holds no frames")
@@ -64,9 +68,8 @@ def examples(frames: Iterable[Frame], spans: Sequence[Span], descriptor: str = "
 
 def train(examples: Sequence[Examples], model: Path, oversampler: str = "smote", seed: int = 0) -> list[str]:
     """Write a model, and return messages about the labels that it had to leave out."""
-    # scikit-learn takes a second to import, and nothing else here needs it.
-    from vision.posture.teach.learn import learn
-
+    if oversampler not in OVERSAMPLERS:
+        raise OptionError(f"there is no oversampler {oversampler!r}: choose from {', '.join(OVERSAMPLERS)}")
     features, labels, descriptor = pooled(examples)
     classifier, messages = learn(features, labels.tolist(), descriptor, oversampler, seed)
     classifier.save(model)

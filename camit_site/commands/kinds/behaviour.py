@@ -25,14 +25,11 @@ def add_train_arguments(parser: ArgumentParser) -> None:
     """There is nothing to choose."""
 
 
-def trimmer_options(args: Namespace) -> dict[str, Any]:
+def train_options(args: Namespace) -> dict[str, Any]:
     return {}
 
 
-example_options = train_options = trimmer_options
-
-
-def analyser_options(args: Namespace) -> dict[str, Any]:
+def analyse_options(args: Namespace) -> dict[str, Any]:
     return {"model": args.model, "grain": args.grain, "seed": args.seed}
 
 

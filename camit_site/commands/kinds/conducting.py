@@ -33,22 +33,15 @@ def add_train_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--beats", type=int, help="in a bar; default: from the labels, or a name like 5/4")
 
 
-def trimmer_options(args: Namespace) -> dict[str, Any]:
-    return {"mirrored": args.mirrored}
-
-
-def analyser_options(args: Namespace) -> dict[str, Any]:
+def analyse_options(args: Namespace) -> dict[str, Any]:
     from vision.conducting.plan import Plan
 
-    return {"model": args.model, "plan": args.section and Plan(tuple(args.section)), "hand": args.hand}
-
-
-def example_options(args: Namespace) -> dict[str, Any]:
-    return {"beats": args.beats}
+    plan = args.section and Plan(tuple(args.section))
+    return {"mirrored": args.mirrored, "model": args.model, "plan": plan, "hand": args.hand}
 
 
 def train_options(args: Namespace) -> dict[str, Any]:
-    return {}
+    return {"mirrored": args.mirrored, "beats": args.beats}
 
 
 def headline(summary: dict[str, Any]) -> str:

@@ -4,12 +4,9 @@ import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from vision.errors import CamitError
-
-if TYPE_CHECKING:
-    from vision.io.sources import Reader
 
 PURPOSE = "performers' movement in a video"
 INPUTS = {"analyse": "a video"}
@@ -64,17 +61,7 @@ def _region(text: str) -> tuple[str, list[float], float | None]:
     return name.strip(), [float(side) for side in box], None if time_s is None else float(time_s)
 
 
-def video_reader(args: Namespace) -> "Reader":
-    from vision.movement.api import frames
-
-    return lambda path, _: frames(path, args.start, args.end, args.threads)
-
-
-def trimmer_options(args: Namespace) -> dict[str, Any]:
-    return {}
-
-
-def analyser_options(args: Namespace) -> dict[str, Any]:
+def analyse_options(args: Namespace) -> dict[str, Any]:
     from vision.movement.api import Box, Region
 
     boxes: dict[str, dict[float, Box]] = defaultdict(dict)
@@ -87,7 +74,6 @@ def analyser_options(args: Namespace) -> dict[str, Any]:
         "methods": args.method,
         "start_s": args.start,
         "end_s": args.end,
-        "video": args.input,
         "threads": args.threads,
         "alpha": args.alpha,
         "threshold": args.threshold,

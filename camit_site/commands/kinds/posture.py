@@ -34,20 +34,12 @@ def add_train_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def trimmer_options(args: Namespace) -> dict[str, Any]:
-    return {"mirrored": args.mirrored}
-
-
-def analyser_options(args: Namespace) -> dict[str, Any]:
-    return {"model": args.model, "masks": args.masks, "good": args.good}
-
-
-def example_options(args: Namespace) -> dict[str, Any]:
-    return {"descriptor": args.descriptor}
+def analyse_options(args: Namespace) -> dict[str, Any]:
+    return {"mirrored": args.mirrored, "model": args.model, "masks": args.masks, "good": args.good}
 
 
 def train_options(args: Namespace) -> dict[str, Any]:
-    return {"oversampler": args.oversampler}
+    return {"mirrored": args.mirrored, "descriptor": args.descriptor, "oversampler": args.oversampler}
 
 
 def headline(summary: dict[str, Any]) -> str:

@@ -137,7 +137,7 @@ def test_damage_gives_the_same_pictures_and_words_with_any_number_of_threads(tmp
     def read(threads):
         seen = []
         with pytest.raises(TruncatedError) as error:
-            seen.extend((each.time_s, each.grey().sum()) for each in VideoSource(path, True, threads=threads))
+            seen.extend((each.time_s, each.grey().sum()) for each in VideoSource(path, threads=threads))
         return seen, str(error.value)
 
     noise = np.random.default_rng(0).integers(0, 255, CARD.shape, np.uint8)

@@ -1,0 +1,82 @@
+"""What `vision` offers a Python program beyond what the commands show of it."""
+
+import numpy as np
+import pytest
+
+import vision
+from vision.simulate.conducting import Passage, perform
+from vision.simulate.performance import Performance
+
+CAMERA = vision.Camera(8, 6, 10, 10, 4, 3, 0.001)
+CONCERT = Performance(performers=1, duration_s=1, size=(160, 120))
+
+
+def test_every_public_name_exists():
+    assert all(getattr(vision, name) for name in dir(vision))
+    assert not hasattr(vision, "analyze")
+
+
+def test_own_pictures_are_measured_as_a_video_s_are():
+    stream = vision.Stream("movement", regions=[vision.Region("head", {0: CONCERT.box("head_1")})])
+    for time_s, rgb in CONCERT.pictures():
+        reading = stream.feed(vision.ColourFrame.of(time_s, rgb))
+    assert reading.values["head_track_x"] == pytest.approx(CONCERT.path_px("head_1", time_s)[0, 0], abs=2)
+    assert stream.finish().summary["frames"] == 25
+
+
+def test_damage_is_a_warning_that_names_the_file_and_progress_ends_at_one(tmp_path):
+    CONCERT.write(path := tmp_path / "cut.mp4", sound=False)
+    path.write_bytes(path.read_bytes()[:-500])
+    shares = []
+    with pytest.warns(UserWarning, match="cut.mp4: readable up to"):
+        report = vision.analyse("movement", str(path), methods=["difference"], progress=shares.append)
+    assert report.warnings[0].startswith("The recording is readable up to")
+    assert shares == sorted(shares) and shares[0] < shares[-1] == 1
+
+
+def test_a_trainer_keeps_its_other_recordings_when_one_fails(tmp_path):
+    take, path = perform(0, [Passage(6, "5/4", 100)]), tmp_path / "five.csv"
+    table = take.table()
+    np.savetxt(path, np.c_[table.times_s, table.values], delimiter=",", header="time_s,x,y,z", comments="")
+    trainer = vision.Trainer("conducting")
+    trainer.add(path, take.bars)
+    with pytest.raises(vision.InputError, match="it has no labels") as caught:
+        trainer.add(path)
+    assert caught.value.__notes__ == [str(path)]
+    trainer.save(model := str(tmp_path / "five.npz"))
+    assert vision.analyse("conducting", path, model=model).summary["metre"] == "5/4"
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: vision.Stream("piano"), "choose from posture, conducting"),
+        (lambda: vision.Stream("conducting", hands="left"), "no option 'hands': choose from hand, "),
+        (lambda: vision.Stream("conducting", hand="Left"), "left or right"),
+        (lambda: vision.Stream("behaviour", grain=9), "from -3 to 3"),
+        (lambda: vision.Stream("movement", alpha=7), "alpha must be"),
+        (lambda: vision.Stream("posture", model="missing.npz"), "missing.npz: "),
+        (lambda: vision.analyse("posture", "take", masks=True), "need `out`"),
+        (lambda: vision.Trainer("movement"), "nothing to train"),
+    ],
+)
+def test_a_bad_option_is_named(call, words):
+    with pytest.raises(vision.OptionError, match=words):
+        call()
+
+
+@pytest.mark.parametrize(
+    ("frame", "words"),
+    [
+        (vision.DepthFrame(2, CAMERA, np.zeros((8, 6), np.uint16)), "camera's shape"),
+        (vision.DepthFrame(2, CAMERA, np.zeros((6, 8))), "uint16"),
+        (vision.DepthFrame(np.nan, CAMERA, np.zeros((6, 8), np.uint16)), "outside the limit"),
+        (vision.TableFrame(("x", "y"), [2, 3], [[1, 2]]), "a row for each time"),
+        (vision.TableFrame(("x", "y"), [0.5, 2], [[1, 2], [1, 2]]), "backwards"),
+    ],
+)
+def test_a_frame_that_cannot_be_is_refused(frame, words):
+    stream = vision.Stream("conducting")
+    stream.feed(vision.TableFrame(("x", "y"), [1], [[0, 0]]))
+    with pytest.raises(vision.InputError, match=words):
+        stream.feed(frame)

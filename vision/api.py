@@ -1,0 +1,220 @@
+"""Analysing and training from files, for Python programs and for the command line alike.
+
+An option goes to each of the catalog's steps that has a parameter of its name.
+"""
+
+import inspect
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from vision.catalog import ANALYSES, Analysis
+from vision.errors import CamitError, InputError, OptionError
+from vision.frame import Frame
+from vision.io.labels import Spellings, labels_for
+from vision.io.limits import check_frame
+from vision.io.outputs import remove_masks, write_mask, write_report
+from vision.io.sources import Source, TruncatedError, open_source
+from vision.results import Reading, Report, Span
+
+AnyPath = str | PathLike[str]
+Progress = Callable[[float], object]
+"""Told the share of a file that has been read, 0-1, at every frame. To cancel the work, raise from it."""
+OnDamage = Callable[[InputError], object]
+"""Told why a file cannot be read to its end. Unless it raises, the frames before the damage are used."""
+
+
+def _untold(done: float) -> None:
+    pass
+
+
+def _warn(error: InputError) -> None:
+    warnings.warn(": ".join([*error.__notes__, str(error)]), stacklevel=1)
+
+
+def analyse(
+    kind: str,
+    path: AnyPath,
+    *,
+    out: AnyPath | None = None,
+    progress: Progress = _untold,
+    on_damage: OnDamage = _warn,
+    **options: Any,
+) -> Report:
+    """Analyse one recording. With `out`, also write the results into that folder.
+
+    `kind` is "posture", "conducting", "movement" or "behaviour"; docs/python.md lists their `options`.
+    """
+    path, folder = Path(path), None if out is None else Path(out)
+    if options.get("masks") and folder is None:
+        raise OptionError("masks are written as files, so they need `out`")
+    if "video" in _parameters(_analysis(kind).analyser):
+        options["video"] = path
+    stream, notes = Stream(kind, **options), list[str]()
+    with _noting(path):
+        if folder and (folder / "camera.json").exists():
+            raise CamitError(f"its results would go into the recording {folder}: choose another --out")
+        for index, frame in enumerate(_frames(_open(kind, path, options), path, progress, on_damage, notes)):
+            # Old results stay until the input proves readable, and an unwritable folder fails early.
+            if folder and index == 0:
+                folder.mkdir(parents=True, exist_ok=True)
+                remove_masks(folder)
+            if (mask := stream.feed(frame).mask) is not None and folder:
+                write_mask(mask, folder, index)
+        report = stream.finish()
+    report = replace(report, warnings=notes + report.warnings)
+    if folder:
+        write_report(report, folder)
+    return report
+
+
+def read(kind: str, path: AnyPath) -> Source:
+    """A recording's frames, to iterate over, as this kind of analysis reads them."""
+    with _noting(Path(path)):
+        return _open(kind, Path(path), {})
+
+
+class Stream:
+    """One recording, fed a frame at a time. It takes the options of `analyse`, and gives the same report."""
+
+    def __init__(self, kind: str, **options: Any) -> None:
+        analysis = _analysis(kind)
+        _check_names(kind, options, analysis.trimmer, analysis.analyser)
+        if isinstance(model := options.get("model"), str | PathLike):
+            options["model"] = Path(model)
+        try:
+            self._analyser = _call(analysis.analyser, options)
+        except InputError as error:
+            raise OptionError(f"{model or 'the built-in model'}: {error}") from error
+        except CamitError as error:
+            raise OptionError(str(error)) from error
+        self._trim = _call(analysis.trimmer, options)
+        self._last: Frame | None = None
+
+    def feed(self, frame: Frame) -> Reading:
+        """What this frame shows, knowing only the past. Frames come in order of time."""
+        self._last = frame = check_frame(frame, self._last)
+        return self._analyser.feed(self._trim(frame))
+
+    def finish(self) -> Report:
+        """What the whole recording showed."""
+        if self._last is None:
+            raise InputError("the recording holds no frames")
+        return self._analyser.finish()
+
+
+def train(
+    kind: str,
+    paths: AnyPath | Iterable[AnyPath],
+    model: AnyPath,
+    *,
+    progress: Progress = _untold,
+    **options: Any,
+) -> list[str]:
+    """Write `model`, learnt from recordings and their labels files. Returns messages about both."""
+    trainer, messages = Trainer(kind, **options), []
+    for path in [paths] if isinstance(paths, str | PathLike) else paths:
+        messages += [f"{path}: {note}" for note in trainer.add(path, progress=progress)]
+    return messages + trainer.save(model)
+
+
+class Trainer:
+    """`train`, a recording at a time. One that raises is left out, and the others are kept."""
+
+    def __init__(self, kind: str, **options: Any) -> None:
+        analysis = _analysis(kind)
+        if analysis.teaching is None:
+            raise OptionError(f"{kind} has nothing to train")
+        self._kind, self._teaching, self._options = kind, analysis.teaching, options
+        _check_names(kind, options, analysis.trimmer, self._teaching.examples, self._teaching.train)
+        self._spelling = Spellings(self._teaching.labels)
+        self._examples: list[Any] = []
+
+    def __len__(self) -> int:
+        return len(self._examples)
+
+    def add(
+        self,
+        path: AnyPath,
+        labels: Sequence[Span] | None = None,
+        *,
+        progress: Progress = _untold,
+        on_damage: OnDamage = _warn,
+    ) -> list[str]:
+        """Learn from `labels`, or else from the recording's labels file. Returns warnings about it."""
+        path, notes = Path(path), list[str]()
+        with _noting(path):
+            frames = _frames(_open(self._kind, path, {}), path, progress, on_damage, notes)
+            if not (spans := labels_for(path) if labels is None else labels):
+                raise InputError(
+                    f"{'its labels file has' if labels is None else 'the list has'} no labels in it"
+                )
+            spans = [replace(span, label=self._spelling(span.label)) for span in spans]
+            trimmed = map(_call(ANALYSES[self._kind].trimmer, self._options), frames)
+            self._examples.append(_call(self._teaching.examples, self._options, trimmed, spans))
+        return notes
+
+    def save(self, model: AnyPath) -> list[str]:
+        """Write the model whole, or leave the file that is there. Returns messages about what was learnt."""
+        if not self._examples:
+            raise CamitError("there is no recording to learn from")
+        return _call(self._teaching.train, self._options, self._examples, Path(model))
+
+
+def _analysis(kind: str) -> Analysis:
+    if kind not in ANALYSES:
+        raise OptionError(f"there is no analysis {kind!r}: choose from {', '.join(ANALYSES)}")
+    return ANALYSES[kind]
+
+
+def _open(kind: str, path: Path, options: dict[str, Any]) -> Source:
+    analysis = _analysis(kind)
+    return open_source(
+        path, colour=False, table=analysis.table, video=lambda path: _call(analysis.video, options, path)
+    )
+
+
+def _frames(
+    source: Source, path: Path, progress: Progress, on_damage: OnDamage, notes: list[str]
+) -> Iterator[Frame]:
+    """As many frames as can be had. `notes` gets why not all, and the reader's warnings."""
+    try:
+        for frame in source:
+            progress(source.progress)
+            yield frame
+    except TruncatedError as error:
+        error.add_note(str(path))
+        on_damage(error)
+        notes.append(f"The recording is {error}.")
+    progress(1.0)
+    notes += source.warnings
+
+
+@contextmanager
+def _noting(path: Path) -> Iterator[None]:
+    """Name the file in a traceback. The message itself stays the bare cause."""
+    try:
+        yield
+    except CamitError as error:
+        if not hasattr(error, "__notes__"):
+            error.add_note(str(path))
+        raise
+
+
+def _parameters(step: Callable[..., Any]) -> list[str]:
+    """A step's options: its parameters that have defaults."""
+    return [name for name, it in inspect.signature(step).parameters.items() if it.default is not it.empty]
+
+
+def _check_names(kind: str, options: dict[str, Any], *steps: Callable[..., Any]) -> None:
+    known = sorted({name for step in steps for name in _parameters(step)})
+    if unknown := options.keys() - known:
+        raise OptionError(f"{kind} has no option {min(unknown)!r}: choose from {', '.join(known)}")
+
+
+def _call(step: Callable[..., Any], options: dict[str, Any], *arguments: Any) -> Any:
+    return step(*arguments, **{name: options[name] for name in _parameters(step) if name in options})
