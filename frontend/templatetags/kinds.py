@@ -5,10 +5,12 @@ from urllib.parse import urlencode
 
 from django import template
 
+from frontend.views.kinds import part
 from sessions.kinds import DEFAULT_KIND, KINDS
 from sessions.models import Take
 
 register = template.Library()
+register.filter(part)
 
 
 @register.filter
@@ -19,12 +21,6 @@ def kind_name(kind: str) -> str:
 @register.filter
 def verb(kind: str) -> str:
     return KINDS[kind].verb
-
-
-@register.filter
-def part(kind: str, name: str) -> str:
-    """The kind's own template of this name."""
-    return f"frontend/{kind}/{name}.html"
 
 
 @register.filter

@@ -28,7 +28,7 @@ KINDS = {
         followed=("beats", "beat", "metre", "tempo_bpm"),
     ),
 }
-"""By the names that `vision.catalog` has. `frontend.kinds` adds what only pages need."""
+"""By the names that `vision.catalog` has. `frontend.views.kinds` adds what only pages need."""
 
 
 def known_kind(name: object) -> str:

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, render
 from frontend.request import Request
 from frontend.views.behaviours import overview, survey
 from frontend.views.behaviours.playable import playable_url
-from frontend.views.takes.take import stage_of
+from frontend.views.work import stage_of
 from sessions.behaviours import series
 from sessions.behaviours.models import KIND, Mark, Survey
 from sessions.behaviours.results import Behaviour, results_of

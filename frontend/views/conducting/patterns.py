@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from frontend.access import only_for
 from frontend.request import Request
-from frontend.views.takes.take import stage_of
+from frontend.views.work import stage_of
 from sessions.conducting.models import Pattern
 from sessions.kinds.conducting import ideals
 from sessions.models import Take

@@ -5,9 +5,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from frontend.access import explains_missing_consent
-from frontend.kinds import PAGES
 from frontend.request import Request
-from frontend.templatetags.kinds import part
+from frontend.views.kinds import PAGES, part
 from sessions.kinds.choosing import chosen_fields
 from students.models import Device, Student
 

@@ -8,9 +8,9 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils import timezone
 
-from frontend.kinds import PAGES
 from frontend.middleware import allow_plotly
 from frontend.request import Request
+from frontend.views.kinds import PAGES
 from sessions.kinds import DEFAULT_KIND, KINDS
 from sessions.progress.bests import bests
 from sessions.progress.counting import practised

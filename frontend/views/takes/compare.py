@@ -13,8 +13,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from frontend.kinds import PAGES
 from frontend.request import Request
+from frontend.views.kinds import PAGES
 from frontend.views.takes import replay_panel
 from sessions.models import Take, TakeQuerySet
 from sessions.replay.models import Example, OwnPlaying, examples_for

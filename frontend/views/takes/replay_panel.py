@@ -5,7 +5,7 @@ from typing import Any
 from django.utils import timezone
 from django.utils.text import slugify
 
-from frontend.templatetags.kinds import part
+from frontend.views.kinds import part
 from sessions.footage.sound import has_sound
 from sessions.models import Take
 from sessions.replay.models import Example, OwnPlaying

@@ -5,9 +5,10 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from frontend.kinds import PAGES
 from frontend.request import Request
+from frontend.views.kinds import PAGES
 from frontend.views.takes import replay_panel
+from frontend.views.work import stage_of
 from sessions.models import Run, Take
 from sessions.runs import lifecycle
 from students.models import Student
@@ -44,11 +45,6 @@ def _shown_run(take: Take) -> Run | None:
     """Learning a pattern from a take is no step in making its replay, and is followed only while it lasts."""
     over = [Run.State.DONE, Run.State.FAILED, Run.State.CANCELLED]
     return take.runs.exclude(job=Run.Job.PATTERN, state__in=over).last()
-
-
-def stage_of(take: Take, run: Run | None) -> str:
-    """Changes whenever the page would look different."""
-    return f"{take.state} {run.job} {'active' if run.is_active else run.state}" if run else take.state
 
 
 @require_POST

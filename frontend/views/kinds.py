@@ -33,3 +33,8 @@ PAGES = {
         conducting_panel.for_live_page,
     ),
 }
+
+
+def part(kind: str, name: str) -> str:
+    """The kind's own template of this name."""
+    return f"frontend/{kind}/{name}.html"
