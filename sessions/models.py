@@ -13,7 +13,7 @@ from django.utils import timezone
 from students.assignments import Assignment
 from students.models import Device, Student, User
 from students.storage import api as storage
-from vision.io.sources import TABLE_SUFFIXES
+from vision.io.formats import TABLE_SUFFIXES
 
 
 class TakeQuerySet(models.QuerySet["Take"]):

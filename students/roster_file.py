@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from students.models import NAME_LENGTH
 from vision.errors import InputError
-from vision.io.tables import NoSuchColumn, Table, parse_table
+from vision.io.tables.cells import NoSuchColumn, Table, parse_table
 
 MAX_BYTES = 2**20
 MAX_STUDENTS = 500

@@ -1,7 +1,7 @@
 """Simulated conducting in the forms that the site takes."""
 
-from vision.io.packets import Encoder
-from vision.io.tables import write_table
+from vision.io.packets.codec import Encoder
+from vision.io.tables.cells import write_table
 from vision.simulate.conducting import Passage, Style, perform
 
 WALTZ = [{"bars": 6, "metre": "3/4", "tempo_bpm": 120, "end_tempo_bpm": None, "articulation": None}]

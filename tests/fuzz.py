@@ -27,13 +27,14 @@ from tests.vision.io.samples import camera, raw_frame, trimmed_frame
 from vision.catalog import ANALYSES
 from vision.errors import CamitError
 from vision.frame import ColourFrame, Landmarks, Pose
-from vision.io import packets
-from vision.io.elan import parse_eaf, write_eaf
+from vision.io.drawing.shading import picture
+from vision.io.elan.reader import parse_eaf
+from vision.io.elan.writer import write_eaf
+from vision.io.formats import open_source
 from vision.io.labels import parse_spans
-from vision.io.landmark_table import COLUMNS, parse_landmarks
-from vision.io.picture import picture
-from vision.io.series_table import parse_series
-from vision.io.sources import open_source
+from vision.io.packets import codec
+from vision.io.tables.landmarks import COLUMNS, parse_landmarks
+from vision.io.tables.series import parse_series
 from vision.movement.studies.mocap.files import parse_capture
 from vision.results import Span
 from vision.simulate import behaviour, conducting
@@ -88,8 +89,8 @@ def spoilt(data, rng):
 
 
 def spoilt_packet(packet, rng):
-    body = spoilt(packet[packets.HEADER.size :], rng)
-    return packets.HEADER.pack(packets.MAGIC, 1, packets.HEADER.size + len(body), zlib.crc32(body)) + body
+    body = spoilt(packet[codec.HEADER.size :], rng)
+    return codec.HEADER.pack(codec.MAGIC, 1, codec.HEADER.size + len(body), zlib.crc32(body)) + body
 
 
 def spoilt_zip(data, rng):
@@ -128,8 +129,7 @@ def sound_packets():
     seen = {"landmarks": Landmarks(ones, ones[0, :2, :2], 0.5), "pose": Pose.unseen()}
     frames = [replace(trimmed_frame(0, colour=rgb), pose=Pose.unseen()), trimmed_frame(1)]
     return [
-        packets.Encoder().encode(each)
-        for each in (*frames, ColourFrame(0.1, (64, 48), rgb.view, True, **seen))
+        codec.Encoder().encode(each) for each in (*frames, ColourFrame(0.1, (64, 48), rgb.view, True, **seen))
     ]
 
 
@@ -186,7 +186,7 @@ def show(path):
 
 
 PARSERS = {
-    "packet": (sound_packets, spoilt_packet, lambda data: picture(packets.decode(data))),
+    "packet": (sound_packets, spoilt_packet, lambda data: picture(codec.decode(data))),
     "recording": (lambda: [b"".join(sound_packets())], spoilt, from_file(".camit", show)),
     "frame_folder": (frame_folder, spoilt_zip, from_file(".zip", show)),
     "series": (

@@ -8,7 +8,7 @@ import numpy as np
 
 from tests import mocap_files
 from vision.io.outputs import write_report
-from vision.io.video import write_pictures
+from vision.io.video.writer import write_pictures
 from vision.movement.regions import Region
 from vision.results import Report
 from vision.simulate.performance import Performance

@@ -12,7 +12,7 @@ from sessions.behaviours.models import KIND
 from sessions.behaviours.results import results_of
 from sessions.behaviours.sources import DEPTH_HANDS, PICTURE, table_source
 from vision.frame import TableFrame
-from vision.io.video import write_pictures
+from vision.io.video.writer import write_pictures
 from vision.simulate import behaviour
 
 

@@ -9,8 +9,8 @@ import pytest
 from tests.running_site import PASSWORD, Visitor, fake_camera_flags
 from vision.frame import ColourFrame
 from vision.io.images import jpeg
-from vision.io.packets import HEADER, MAGIC, VERSION
-from vision.io.video import write_video
+from vision.io.packets.codec import HEADER, MAGIC, VERSION
+from vision.io.video.replay import write_video
 from vision.simulate.pianist import Passage
 from vision.simulate.webcam import film
 

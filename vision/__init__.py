@@ -12,7 +12,7 @@ _PUBLIC = {
     "conducting.api": ["Plan", "Section"],
     "errors": ["CamitError", "InputError", "OptionError"],
     "frame": ["Camera", "ColourFrame", "DepthFrame", "TableFrame"],
-    "io.folder": ["write_folder"],
+    "io.depth.folder": ["write_folder"],
     "io.outputs": ["read_spans", "write_report"],
     "movement.api": ["Region"],
     "results": ["Reading", "Report", "Span"],

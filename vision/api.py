@@ -15,10 +15,11 @@ from typing import Any
 from vision.catalog import ANALYSES, Analysis
 from vision.errors import CamitError, InputError, OptionError
 from vision.frame import Frame
+from vision.io.formats import open_source
 from vision.io.labels import Spellings, labels_for
 from vision.io.limits import check_frame
 from vision.io.outputs import remove_masks, write_mask, write_report
-from vision.io.sources import Source, TruncatedError, open_source
+from vision.io.source import Source, TruncatedError
 from vision.results import Reading, Report, Span
 
 AnyPath = str | PathLike[str]

@@ -7,9 +7,11 @@ from typing import Any
 from vision.analyser import Analyser, Trimmer
 from vision.behaviour import api as behaviour
 from vision.conducting import api as conducting
-from vision.io.colour_sources import LandmarkSource, VideoSource
-from vision.io.series_table import SeriesSource
-from vision.io.sources import Reader, Source
+from vision.io.formats import Reader
+from vision.io.source import Source
+from vision.io.tables.landmarks import LandmarkSource
+from vision.io.tables.series import SeriesSource
+from vision.io.video.source import VideoSource
 from vision.movement import api as movement
 from vision.posture import api as posture
 

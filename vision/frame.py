@@ -10,6 +10,9 @@ from vision.errors import InputError
 
 Vector = tuple[float, float, float]
 
+SIDES = ("left", "right")
+"""The player's own, in the order in which every array has them."""
+
 
 @dataclass(frozen=True)
 class Camera:

@@ -11,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 from vision.behaviour.api import discover
 from vision.frame import TableFrame
 from vision.io.labels import labels_for
-from vision.io.series_table import parse_series
+from vision.io.tables.series import parse_series
 from vision.results import Span
 
 TUNED_ON = ("mocap_01", "mocap_02", "mocap_07")

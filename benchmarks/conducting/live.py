@@ -15,7 +15,7 @@ from benchmarks.conducting.scores import WITHIN_S, analyse, beat_errors_s, beats
 from benchmarks.scores import print_table
 from camit_site.cli import main as camit
 from vision.conducting import api
-from vision.io.tables import write_table
+from vision.io.tables.cells import write_table
 from vision.simulate.conducting import DISTRACTORS, Passage, Style, distract, perform
 
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from benchmarks.scores import print_table
 from vision.conducting import api
-from vision.io.packets import Encoder
-from vision.io.sources import open_source
+from vision.io.formats import open_source
+from vision.io.packets.codec import Encoder
 from vision.simulate.conducting import Passage, perform
 from vision.simulate.conductor import in_depth
 

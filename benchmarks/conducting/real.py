@@ -16,7 +16,7 @@ from benchmarks.scores import print_table
 from vision.conducting import api
 from vision.frame import TableFrame
 from vision.io.labels import COLUMNS
-from vision.io.tables import parse_table
+from vision.io.tables.cells import parse_table
 
 _LIVE_S = 25
 

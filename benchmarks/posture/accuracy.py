@@ -18,7 +18,7 @@ from benchmarks.scores import (
     print_table,
 )
 from vision.frame import DepthFrame
-from vision.io.sources import open_source
+from vision.io.formats import open_source
 from vision.posture import api
 from vision.posture.sight import SIDES
 from vision.results import Reading

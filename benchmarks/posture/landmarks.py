@@ -20,7 +20,7 @@ import cv2
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from vision.io.footage import read_video
+from vision.io.video.reader import VideoReader
 from vision.landmarks.tracker import SIDES, Hands, HandTracker
 
 LOOK_EVERY = 2
@@ -64,7 +64,7 @@ def track(path: Path, change: Change) -> tuple[list[Hands], float]:
     """The hands at each look, and the CPU seconds spent."""
     tracker = HandTracker(mirrored=change.mirrored)
     start_s = time.process_time()
-    pictures = islice(read_video(path), 0, None, LOOK_EVERY)
+    pictures = islice(VideoReader(path), 0, None, LOOK_EVERY)
     looks = [tracker.track(picture.time_s, change.apply(picture.rgb())) for picture in pictures]
     return looks, time.process_time() - start_s
 

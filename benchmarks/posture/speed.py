@@ -18,8 +18,8 @@ from benchmarks.posture import takes
 from benchmarks.posture.baseline import Baseline
 from benchmarks.scores import print_table
 from vision.frame import DepthFrame
-from vision.io.packets import Encoder
-from vision.io.sources import open_source
+from vision.io.formats import open_source
+from vision.io.packets.codec import Encoder
 from vision.posture import api
 from vision.posture.teach.learn import OVERSAMPLERS
 from vision.simulate.pianist import Passage, perform

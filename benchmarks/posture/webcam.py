@@ -14,9 +14,9 @@ from sklearn.svm import SVC
 
 from benchmarks.posture import takes
 from benchmarks.scores import LANDMARK_SETTLING_S, answers, balanced_accuracy, print_confusion, print_table
+from vision.io.formats import open_source
 from vision.io.labels import labels_for
-from vision.io.landmark_table import parse_landmarks
-from vision.io.sources import open_source
+from vision.io.tables.landmarks import parse_landmarks
 from vision.posture import api
 
 

@@ -24,7 +24,7 @@ from vision.capture.agent import Agent
 from vision.capture.feed import Feed, played
 from vision.capture.pairing import Pairing
 from vision.catalog import ANALYSES, warm_trimmer
-from vision.io.picture import picture
+from vision.io.drawing.shading import picture
 from vision.simulate.pianist import Passage, perform
 
 FPS = 30

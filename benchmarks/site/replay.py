@@ -23,13 +23,13 @@ from playwright.sync_api import sync_playwright
 from sessions.scoring.readings import CHUNK_S, ReadingsWriter, read_readings
 from tests.running_site import PATIENCE_S, Site, launch_chromium
 from vision.catalog import ANALYSES
+from vision.io.formats import open_source
 from vision.io.labels import COLUMNS
 from vision.io.outputs import read_spans
-from vision.io.packets import Encoder
-from vision.io.sound import RATE_HZ
-from vision.io.sources import open_source
-from vision.io.tables import write_table
-from vision.io.video import write_video
+from vision.io.packets.codec import Encoder
+from vision.io.tables.cells import write_table
+from vision.io.video.replay import write_video
+from vision.io.video.sound import RATE_HZ
 from vision.simulate.pianist import Passage, perform
 
 _SEEK = """(timeS) => new Promise((resolve) => {

@@ -29,8 +29,8 @@ from tests.running_school import School
 from tests.running_site import Site
 from vision.capture.protocol import SOCKET_PATH, VERSION, WINDOW_PACKETS
 from vision.catalog import ANALYSES
-from vision.io.packets import HEADER, MAGIC, Encoder
-from vision.io.packets import VERSION as PACKET_VERSION
+from vision.io.packets.codec import HEADER, MAGIC, Encoder
+from vision.io.packets.codec import VERSION as PACKET_VERSION
 from vision.simulate.pianist import Passage, perform
 
 FPS = 30

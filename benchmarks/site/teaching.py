@@ -16,7 +16,7 @@ from benchmarks.posture import takes
 from benchmarks.scores import print_table
 from tests.running_site import Site, Visitor, eventually
 from vision.frame import Frame
-from vision.io.packets import Encoder
+from vision.io.packets.codec import Encoder
 from vision.results import Span
 
 _STUDENT, _FPS, _BATCHES = 5_000_000, 15, 3

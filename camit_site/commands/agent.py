@@ -22,7 +22,7 @@ from vision.capture.webcam import always_loaded, webcam_frames
 from vision.catalog import ANALYSES, warm_trimmer
 from vision.errors import CamitError, InputError
 from vision.frame import ColourFrame, Frame
-from vision.io.sources import open_source
+from vision.io.formats import open_source
 from vision.landmarks.weights import weights_ready
 
 

@@ -13,12 +13,12 @@ from sessions.archive.measuring import boxes_of, series_of, spans_of
 from sessions.archive.stored import SAME_S
 from sessions.archive.timeline import FAULTS, in_words
 from sessions.runs.claim import Claim
-from vision.io.annotate import Notes, annotate, annotated_size, name_tag
-from vision.io.footage import read_video
-from vision.io.playable import COPY_SIDE_PX, with_even_sides
-from vision.io.sound import read_sound
+from vision.io.drawing.annotate import Notes, annotate, annotated_size, name_tag
 from vision.io.source import TruncatedError
-from vision.io.video import write_pictures
+from vision.io.video.playable import COPY_SIDE_PX
+from vision.io.video.reader import VideoReader
+from vision.io.video.sound import read_sound
+from vision.io.video.writer import with_even_sides, write_pictures
 from vision.movement.api import Box
 
 # The style sheet's colours for the page's boxes, in their order.
@@ -45,7 +45,7 @@ def _pictures(claim: Claim) -> Iterator[tuple[float, NDArray]]:
     # Two boxes of one colour would be a tangle, and a lost track must leave none.
     drawn = "track" if "track" in summary["options"]["methods"] else "region"
     with suppress(TruncatedError):
-        for picture in read_video(video.playable_path, max(summary["start_s"] - SAME_S, 0)):
+        for picture in VideoReader(video.playable_path, max(summary["start_s"] - SAME_S, 0)):
             if picture.time_s > summary["end_s"] + SAME_S:
                 break
             if (row := series.row_of(picture.time_s)) is None:

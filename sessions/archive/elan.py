@@ -14,7 +14,8 @@ from sessions.archive.models import Tier, Video
 from sessions.runs.claim import Claim
 from students.turns import take_turn
 from vision.errors import InputError
-from vision.io.elan import MAX_ANNOTATIONS, parse_eaf, whole_ms, write_eaf
+from vision.io.elan.reader import MAX_ANNOTATIONS, parse_eaf
+from vision.io.elan.writer import whole_ms, write_eaf
 from vision.results import Span
 
 MAX_TIERS = 100

@@ -14,8 +14,8 @@ from sessions.archive.stored import SAME_S, Series
 from sessions.models import Run, Take
 from sessions.runs.claim import Claim
 from vision.errors import InputError
-from vision.io.footage import read_video
-from vision.io.playable import COPY_SIDE_PX, make_playable
+from vision.io.video.playable import COPY_SIDE_PX, make_playable
+from vision.io.video.reader import VideoReader
 from vision.movement import api as movement
 
 POSTER_NAME = "poster.jpg"
@@ -75,5 +75,5 @@ def frames_of(video: Video) -> Series:
 def picture_at(playable: Path, frame_time_s: float) -> NDArray[np.uint8]:
     """RGB, perhaps smaller than the video."""
     earliest_s = max(frame_time_s - SAME_S, 0)
-    pictures = read_video(playable, earliest_s)
+    pictures = VideoReader(playable, earliest_s)
     return next(each for each in pictures if each.time_s >= earliest_s).rgb(COPY_SIDE_PX)

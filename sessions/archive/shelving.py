@@ -11,7 +11,7 @@ from sessions.runs import lifecycle
 from students.models import User
 from students.turns import take_turn
 from vision.errors import CamitError, InputError
-from vision.io.footage import read_video
+from vision.io.video.reader import VideoReader
 
 
 @transaction.atomic
@@ -39,7 +39,7 @@ def begin(collection: Collection, user: User, name: str, size: int, fingerprint:
 def refuse_without_picture(take: Take) -> None:
     """For a file that has just arrived whole, while whoever sent it is still looking. It is not kept."""
     try:
-        next(iter(read_video(take.upload_path)))
+        next(iter(VideoReader(take.upload_path)))
     except InputError as error:
         lifecycle.delete(take)
         raise CamitError(f"“{take.upload_name}” was not added: {error}.") from error

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sessions.models import Take
 from vision import __version__
-from vision.io.tables import write_table
+from vision.io.tables.cells import write_table
 from vision.results import Report
 
 TABLE_NAME = "series-described.csv"

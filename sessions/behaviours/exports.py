@@ -14,9 +14,9 @@ from sessions.behaviours.sources import title_of
 from sessions.models import Take
 from students.models import Student
 from vision.behaviour.api import TRACK
-from vision.io.elan import write_eaf
+from vision.io.elan.writer import write_eaf
 from vision.io.labels import COLUMNS
-from vision.io.tables import write_table
+from vision.io.tables.cells import write_table
 from vision.results import Span
 
 _UNUSUAL = "unusual"

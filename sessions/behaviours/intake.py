@@ -16,8 +16,8 @@ from vision.behaviour import api as behaviour
 from vision.errors import InputError
 from vision.frame import TableFrame
 from vision.io.outputs import write_report
-from vision.io.playable import make_playable
-from vision.io.series_table import SeriesSource
+from vision.io.tables.series import SeriesSource
+from vision.io.video.playable import make_playable
 from vision.results import Report
 
 _COPY = "replay.mp4"

@@ -20,8 +20,9 @@ from sessions.models import Take
 from vision.behaviour import api as behaviour
 from vision.frame import Frame, TableFrame
 from vision.io.atomic import replacing
-from vision.io.series_table import SeriesSource
-from vision.io.sources import TruncatedError, open_source
+from vision.io.formats import open_source
+from vision.io.source import TruncatedError
+from vision.io.tables.series import SeriesSource
 
 Progress = Callable[[float], None]
 

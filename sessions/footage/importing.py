@@ -10,9 +10,9 @@ from sessions.models import Take
 from vision.catalog import ANALYSES
 from vision.errors import InputError
 from vision.frame import Frame
-from vision.io.packets import Encoder
-from vision.io.recording import RecordingWriter
-from vision.io.sources import SUFFIXES, open_source
+from vision.io.formats import SUFFIXES, open_source
+from vision.io.packets.codec import Encoder
+from vision.io.packets.recording import RecordingWriter
 
 
 def import_upload(take: Take, progress: Callable[[float], None]) -> None:

@@ -8,7 +8,8 @@ from sessions.models import Take
 from vision.capture.protocol import MAX_TAKE_S
 from vision.catalog import ANALYSES
 from vision.frame import Frame, TableFrame
-from vision.io.sources import Source, TruncatedError, open_source
+from vision.io.formats import open_source
+from vision.io.source import Source, TruncatedError
 
 _TABLE_FPS = 30
 

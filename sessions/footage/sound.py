@@ -17,7 +17,7 @@ from students.storage import api as storage
 from students.turns import take_turn
 from vision.capture.protocol import MAX_TAKE_S
 from vision.errors import CamitError
-from vision.io.sound import Samples, read_sound, write_sound
+from vision.io.video.sound import Samples, read_sound, write_sound
 
 MAX_BYTES = 200 * 10**6
 MAX_STRETCHES = 20

@@ -14,7 +14,7 @@ from students.models import Student, User
 from students.storage import api as storage
 from students.turns import take_turn
 from vision.errors import CamitError
-from vision.io.sources import SUFFIXES, TABLE_SUFFIXES
+from vision.io.formats import SUFFIXES, TABLE_SUFFIXES
 
 VIDEO_SUFFIXES = (
     *(".mp4", ".mov", ".m4v", ".3gp", ".3g2", ".webm", ".mkv", ".avi", ".wmv", ".asf", ".flv", ".ogv"),

@@ -14,7 +14,7 @@ from vision.catalog import ANALYSES
 from vision.errors import InputError
 from vision.frame import ColourFrame
 from vision.io import images
-from vision.io.packets import colour_jpeg, decode
+from vision.io.packets.codec import colour_jpeg, decode
 
 SIDES_PX = range(64, 1281)
 

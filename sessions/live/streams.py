@@ -18,9 +18,10 @@ from students.turns import alone
 from vision.capture.protocol import MAX_TAKE_S
 from vision.errors import InputError
 from vision.frame import Frame
-from vision.io.packets import colour_jpeg, decode
-from vision.io.picture import jpeg, picture
-from vision.io.recording import RecordingWriter
+from vision.io.drawing.shading import picture
+from vision.io.images import jpeg
+from vision.io.packets.codec import colour_jpeg, decode
+from vision.io.packets.recording import RecordingWriter
 from vision.results import Reading, Value
 
 MAX_FPS = 120

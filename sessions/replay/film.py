@@ -16,9 +16,9 @@ from sessions.runs.claim import Claim
 from sessions.scoring.readings import read_readings
 from students.turns import take_turn
 from vision.errors import CamitError
-from vision.io.annotate import WHITE, Colour, Notes, annotate, annotated_size
-from vision.io.footage import read_video
-from vision.io.video import write_pictures
+from vision.io.drawing.annotate import WHITE, Colour, Notes, annotate, annotated_size
+from vision.io.video.reader import VideoReader
+from vision.io.video.writer import write_pictures
 
 _COMMENT_S = 4.0
 _LONGEST_FOOTER = 90
@@ -87,7 +87,7 @@ def _pictures(claim: Claim) -> Iterator[tuple[float, NDArray]]:
     results, legend = take.folder / take.results_name, KINDS[take.kind].legend(take)
     comments, size = list(take.comments.all()), None
     # The replay has one picture for each reading, and is far quicker to read than the recording.
-    pairs = zip(read_video(results / take.replay_name), read_readings(results), strict=False)
+    pairs = zip(VideoReader(results / take.replay_name), read_readings(results), strict=False)
     for picture, reading in pairs:
         time_s = reading["time_s"]
         claim.report(time_s / take.duration_s)

@@ -11,7 +11,8 @@ from sessions.footage.sound import sound_of
 from sessions.kinds import KINDS
 from sessions.runs.claim import Claim
 from vision.frame import TableFrame
-from vision.io.video import write_pictures, write_video
+from vision.io.video.replay import write_video
+from vision.io.video.writer import write_pictures
 
 
 def make_replay(claim: Claim) -> None:

@@ -16,9 +16,9 @@ from students.models import Student
 from students.passages import Passage
 from vision.catalog import ANALYSES
 from vision.frame import Frame, TableFrame
+from vision.io.drawing.shading import picture
 from vision.io.outputs import write_report
-from vision.io.packets import Encoder, decode
-from vision.io.picture import picture
+from vision.io.packets.codec import Encoder, decode
 from vision.results import Reading, Report
 from vision.simulate import pianist
 

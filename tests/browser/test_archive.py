@@ -14,9 +14,9 @@ from playwright.sync_api import expect
 
 from tests.numbered_videos import FORMS, write_numbered
 from tests.running_site import eventually
-from vision.io.elan import parse_eaf
-from vision.io.footage import read_video
-from vision.io.sound import write_sound
+from vision.io.elan.reader import parse_eaf
+from vision.io.video.reader import VideoReader
+from vision.io.video.sound import write_sound
 
 AWKWARD = "variable-reordered.mp4 variable.webm anamorphic.mp4 turned.mov late.ts open-groups.mp4"
 # Goes to each frame as the page's buttons do. Gives its words for the frame, and the picture, 16 by 16.
@@ -60,7 +60,7 @@ def test_of_many_files_each_plays_with_the_frames_times_and_shape_that_are_measu
     expect(page.locator("#shelf").get_by_text("Draw its regions")).to_have_count(len(paths))
     pages = {link.inner_text(): link.get_attribute("href") for link in page.locator("#shelf .whole").all()}
     for path in paths:
-        ours = list(read_video(path))
+        ours = list(VideoReader(path))
         small = np.array(
             [cv2.resize(each.rgb(), (16, 16), interpolation=cv2.INTER_AREA)[..., 1].ravel() for each in ours]
         )
@@ -80,7 +80,7 @@ def test_of_many_files_each_plays_with_the_frames_times_and_shape_that_are_measu
 
 def test_from_upload_to_regions_a_correction_and_elan(page, teacher, collection, tmp_path):
     path = write_numbered(tmp_path / "duo.mp4", **FORMS["variable.mp4"] | {"sound": "aac"})
-    times_s = [each.time_s for each in read_video(path)]
+    times_s = [each.time_s for each in VideoReader(path)]
     page.goto(collection)
     page.set_input_files("#files", path)
     expect(page.locator("#frame")).to_have_text("Frame 0, at 0.000 s")

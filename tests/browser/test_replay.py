@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.beeps import beeps_s
 from vision.catalog import ANALYSES
-from vision.io.packets import Encoder
+from vision.io.packets.codec import Encoder
 
 # A headless browser has no microphone. This one hears a beep, a second after Start.
 MICROPHONE = """

@@ -10,10 +10,10 @@ import pytest
 
 from camit_site.cli import main
 from vision.catalog import ANALYSES
-from vision.io.folder import write_folder
-from vision.io.packets import Encoder
-from vision.io.recording import RecordingWriter
-from vision.io.sources import open_source
+from vision.io.depth.folder import write_folder
+from vision.io.formats import open_source
+from vision.io.packets.codec import Encoder
+from vision.io.packets.recording import RecordingWriter
 from vision.simulate.pianist import Passage, perform
 
 FPS, FRAMES = 10, 40

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from camit_site.cli import main
-from vision.io.tables import write_table
+from vision.io.tables.cells import write_table
 from vision.simulate.conducting import Passage, Style, perform
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from camit_site.cli import main
 from tests.performances import small
-from vision.io.footage import read_video
+from vision.io.video.reader import VideoReader
 from vision.movement import api
 
 SHOW = small(duration_s=5)
@@ -98,7 +98,7 @@ def test_lengths_are_those_that_a_player_shows(tmp_path, fault):
 def test_starting_late_gives_the_same_frames_at_the_same_times(tmp_path, name):
     pictures = [np.full((32, 32, 3), index, np.uint8) for index in range(200)]
     path = stored(tmp_path / name, pictures, g="25", bf="2")
-    whole, late = ([(each.time_s, each.grey().mean()) for each in read_video(path, s)] for s in (0, 6))
+    whole, late = ([(each.time_s, each.grey().mean()) for each in VideoReader(path, s)] for s in (0, 6))
     assert late[-51:] == whole[-51:]
     assert len(late) < 130 or name == "long.ts"
 

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 from vision.frame import ColourFrame
-from vision.io.video import write_video
+from vision.io.video.replay import write_video
 from vision.simulate.pianist import Passage
 from vision.simulate.webcam import film
 

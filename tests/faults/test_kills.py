@@ -8,7 +8,7 @@ import pytest
 
 from tests.running_site import ROOT, eventually
 from tests.vision.posture.test_webcam import frames
-from vision.io.packets import Encoder
+from vision.io.packets.codec import Encoder
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="A named pipe holds the work still.")
 

@@ -23,11 +23,12 @@ from tests.numbered_videos import FORMS, write_numbered
 from tests.page_queries import page_queries
 from tests.shelf import SQUARE, shelve, worked_off
 from vision.errors import CamitError
-from vision.io.elan import parse_eaf, write_eaf
-from vision.io.footage import read_video
-from vision.io.series_table import parse_series
-from vision.io.sound import write_sound
-from vision.io.video import write_pictures
+from vision.io.elan.reader import parse_eaf
+from vision.io.elan.writer import write_eaf
+from vision.io.tables.series import parse_series
+from vision.io.video.reader import VideoReader
+from vision.io.video.sound import write_sound
+from vision.io.video.writer import write_pictures
 from vision.movement import api as movement
 from vision.movement.api import Box, Region
 from vision.results import Span
@@ -147,7 +148,7 @@ def test_a_longer_shelf_takes_no_more_queries(rosa, collection, measured, tmp_pa
 
 
 def test_a_box_is_put_on_the_frame_that_is_showing_and_cut_to_the_picture(rosa, read):
-    times_s = [each.time_s for each in read_video(read.take.upload_path)]
+    times_s = [each.time_s for each in VideoReader(read.take.upload_path)]
     box = {"time_s": times_s[8] - 0.001, "x": 100, "y": -10, "w": 50, "h": 30}
     post_plan(rosa, read, [{"name": " Left ", "boxes": [box]}])
     (region,) = Video.objects.get().regions
@@ -191,7 +192,7 @@ def test_proposals_join_what_is_drawn_and_their_failure_leaves_the_editor_open(r
 
 
 def test_the_table_the_player_and_the_annotated_video_have_the_same_frames(rosa, read):
-    times_s = [each.time_s for each in read_video(read.take.upload_path)]
+    times_s = [each.time_s for each in VideoReader(read.take.upload_path)]
     post_plan(rosa, read, [SQUARE], then="measure", start_s=times_s[5], end_s=times_s[20])
     rosa.post(f"{worked_off(read).get_absolute_url()}annotated")
     video = worked_off(read)
@@ -205,7 +206,7 @@ def test_the_table_the_player_and_the_annotated_video_have_the_same_frames(rosa,
     assert [each["time_s"] for each in readings] == times_s
     assert [each["frame"] for each in readings if each["boxes"]] == list(range(5, 21))
     (path := video.take.folder / "seen.mp4").write_bytes(get(rosa, video, "annotated.mp4"))
-    assert [each.time_s + times_s[5] for each in read_video(path)] == pytest.approx(times_s[5:21], abs=1e-4)
+    assert [each.time_s + times_s[5] for each in VideoReader(path)] == pytest.approx(times_s[5:21], abs=1e-4)
 
 
 def test_elan_tiers_come_onto_the_timeline_and_go_out_again_with_the_series(rosa, measured, tmp_path):

@@ -13,7 +13,7 @@ from vision.capture.protocol import MAX_TAKE_S
 from vision.capture.spool import SpooledTake
 from vision.errors import CamitError
 from vision.frame import Frame, TableFrame
-from vision.io.packets import Encoder
+from vision.io.packets.codec import Encoder
 
 log = logging.getLogger(__name__)
 

@@ -15,7 +15,7 @@ from vision.capture.capturer import Capturer, Packer
 from vision.capture.protocol import VERSION, WINDOW_PACKETS
 from vision.capture.spool import Spool, SpooledTake
 from vision.errors import CamitError, InputError
-from vision.io.recording import read_packets
+from vision.io.packets.recording import read_packets
 
 
 class Link:

@@ -6,7 +6,7 @@ from typing import Any
 
 from vision.errors import CamitError
 from vision.frame import DepthFrame
-from vision.io.realsense import Capture, Converter, find_streams, load_sdk, sdk_message
+from vision.io.depth.realsense import Capture, Converter, find_streams, load_sdk, sdk_message
 
 _WIDTH, _HEIGHT, _FPS = 640, 480, 30
 _PATIENCE_MS = 5000

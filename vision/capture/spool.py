@@ -6,7 +6,7 @@ from pathlib import Path
 from uuid import UUID
 
 from vision.errors import InputError
-from vision.io.recording import SUFFIX, RecordingWriter
+from vision.io.packets.recording import SUFFIX, RecordingWriter
 
 log = logging.getLogger(__name__)
 

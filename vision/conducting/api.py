@@ -44,7 +44,7 @@ from vision.conducting.patterns import IDEALS, METRES, OTHER, Ideal
 from vision.conducting.plan import Plan, Section
 from vision.errors import OptionError
 from vision.frame import Frame
-from vision.io.series_table import SeriesSource
+from vision.io.tables.series import SeriesSource
 from vision.results import Span
 
 if TYPE_CHECKING:

@@ -1,1 +1,1 @@
-"""Files and packets: how frames come in and how results go out."""
+"""Files in and out. `formats.open_source` turns any recording into frames; each form has a folder here."""

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from vision.errors import InputError
-from vision.io.folder import Files, folder_files, open_files
-from vision.io.tables import Row, Table, parse_table
+from vision.io.folder_or_zip import Files, folder_files, open_files
+from vision.io.tables.cells import Row, Table, parse_table
 from vision.results import Span
 
 COLUMNS = ("start_s", "end_s", "track", "label")

@@ -11,6 +11,7 @@ from vision.frame import Camera, DepthFrame, Frame, TableFrame
 MAX_SIDE_PX = 4096
 MAX_DEPTH_PIXELS = 2048 * 2048
 MAX_VIDEO_SIDE_PX = 8192
+MAX_VIDEO_PIXELS = 8192 * 4352
 MAX_LANDMARK_PX = 1e6
 MAX_TIME_S = 24 * 3600
 

@@ -13,7 +13,7 @@ from vision import __version__
 from vision.io.atomic import replacing
 from vision.io.images import write_png
 from vision.io.labels import COLUMNS, parse_spans
-from vision.io.tables import write_table
+from vision.io.tables.cells import write_table
 from vision.results import Report, Span
 
 

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from vision.frame import SIDES
 from vision.landmarks.body import Body, BodyTracker
 from vision.landmarks.crop import Crop, Picture
 from vision.landmarks.hand import HandReader, Sighting
 from vision.landmarks.search import Search
 from vision.landmarks.track import Track, by_side, stranger
 from vision.landmarks.weights import ensure_weights
-
-SIDES = ("left", "right")
 
 _BODY_EVERY_S = 0.45
 _REMEMBER_S = 0.5

@@ -46,8 +46,8 @@ from numpy.typing import NDArray
 
 from vision.analyser import Analyser, Trimmer
 from vision.errors import InputError
-from vision.io.colour_sources import VideoSource
 from vision.io.source import Source
+from vision.io.video.source import VideoSource
 from vision.movement.envelope import envelope
 from vision.movement.options import METHODS, Options
 from vision.movement.regions import KINDS, Box, Region, check_regions

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.io.limits import MAX_TIME_S
-from vision.io.sound import RATE_HZ, read_sound
+from vision.io.video.sound import RATE_HZ, read_sound
 
 STEP_S = 0.02
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from vision.errors import InputError
 from vision.frame import ColourFrame, Frame, colour_of
-from vision.io.colour_sources import VideoSource
 from vision.io.source import TruncatedError
+from vision.io.video.source import VideoSource
 from vision.movement.regions import SAME_MOMENT_S, Box
 
 Grey = NDArray[np.uint8]

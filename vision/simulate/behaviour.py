@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.frame import TableFrame
-from vision.io.video import write_pictures
+from vision.io.video.writer import write_pictures
 from vision.results import Span
 
 Script = Sequence[tuple[str, float]]

@@ -20,8 +20,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vision.io.sound import RATE_HZ
-from vision.io.video import write_pictures
+from vision.io.video.sound import RATE_HZ
+from vision.io.video.writer import write_pictures
 from vision.simulate.sprites import backdrop, body_sprite, hand_sprite, head_sprite, paste
 
 _SIZES_M = {"head": (0.19, 0.25), "body": (0.46, 0.56)}

@@ -15,8 +15,8 @@ from sessions.behaviours.sources import Scope
 from sessions.footage import uploads
 from students.models import Student, User
 from vision.errors import CamitError
-from vision.io.series_table import MAX_SERIES_BYTES
-from vision.io.sources import TABLE_SUFFIXES
+from vision.io.formats import TABLE_SUFFIXES
+from vision.io.tables.series import MAX_SERIES_BYTES
 
 
 @only_for(User.Role.TEACHER)

@@ -20,7 +20,7 @@ from tests.every_url import body
 from tests.made_up_takes import add_take
 from tests.page_queries import page_queries
 from tests.surveys import find, shown
-from vision.io.elan import parse_eaf
+from vision.io.elan.reader import parse_eaf
 from vision.io.labels import parse_spans
 
 LINE = "0000001111222?000000111122"

@@ -21,7 +21,7 @@ from tests.every_url import body
 from tests.made_up_takes import add_take
 from tests.webcam_footage import browser_packet
 from vision.errors import InputError
-from vision.io.footage import read_video
+from vision.io.video.reader import VideoReader
 from vision.simulate.conducting import distract
 from vision.simulate.conductor import in_colour
 
@@ -61,7 +61,7 @@ def test_a_take_gets_feedback_a_timeline_and_a_film_and_teaches_no_posture(cast,
     assert {each["beat"] for each in values if each["bar"] == 1} == {1, 2, 3}
 
     ask_for_film(take)
-    assert sum(1 for _ in read_video(film_path(work_off(take)))) == len(values)
+    assert sum(1 for _ in VideoReader(film_path(work_off(take)))) == len(values)
     assert not take.student.runs.exists()
     label = {"start_s": 0, "end_s": 1, "side": "left", "label": "correct"}
     assert cast.clara.client.post(reverse("add-label", args=[take.pk]), label).status_code == 404
@@ -79,7 +79,7 @@ def test_an_uploaded_palm_path_counts_for_its_assignment_and_has_a_replay(cast, 
     take = upload(data, f"assignment={assignment.pk}")
     assert (take.kind, take.passages, take.summary["metre"]) == ("conducting", WALTZ, "3/4")
     assert take.summary["tempo_bpm"] == pytest.approx(120, rel=0.01)
-    pictures = list(read_video(take.folder / take.results_name / take.replay_name))
+    pictures = list(VideoReader(take.folder / take.results_name / take.replay_name))
     assert len(pictures) == pytest.approx(30 * take.duration_s, abs=2)
     # The table has the conductor's right on its left. Over the pattern, beat 2 must still go outwards.
     values = [each["values"] for each in read_readings(take.folder / take.results_name)]

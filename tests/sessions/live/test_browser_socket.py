@@ -8,8 +8,8 @@ from websockets import ConnectionClosed, InvalidStatus
 
 from tests.running_site import PATIENCE_S, Visitor
 from tests.webcam_footage import browser_packet
-from vision.io.packets import decode
-from vision.io.recording import read_packets
+from vision.io.packets.codec import decode
+from vision.io.packets.recording import read_packets
 
 
 class Page:

@@ -12,8 +12,8 @@ from sessions.live.page_socket import WINDOW_VIEWS
 from sessions.live.socket import FLOODED, MAX_WAITING_MESSAGES
 from tests.running_site import PASSWORD, PATIENCE_S, LivePage, Visitor
 from vision.capture.protocol import VERSION
-from vision.io.packets import Encoder, decode
-from vision.io.recording import read_packets
+from vision.io.packets.codec import Encoder, decode
+from vision.io.packets.recording import read_packets
 
 
 class HandAgent:

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.vision.posture.test_webcam import frames
-from vision.io.packets import Encoder
+from vision.io.packets.codec import Encoder
 
 POSTURES = ["correct", "low_wrists", "flat_hands"]
 SECONDS = 3

@@ -15,7 +15,7 @@ from students.storage import api as storage
 from students.storage import bucket, cache, upkeep
 from students.storage.visit import Visit
 from tests.running_site import eventually
-from vision.io.recording import read_packets
+from vision.io.packets.recording import read_packets
 
 pytestmark = pytest.mark.usefixtures("bucket_media")
 

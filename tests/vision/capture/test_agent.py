@@ -8,7 +8,7 @@ import pytest
 from tests.running_site import Camit, LivePage, eventually
 from vision.capture.pairing import pair
 from vision.errors import CamitError
-from vision.io.recording import read_packets
+from vision.io.packets.recording import read_packets
 
 
 def spooled(tmp_path):

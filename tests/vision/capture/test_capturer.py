@@ -11,8 +11,8 @@ from vision.capture.feed import Feed
 from vision.capture.spool import Spool
 from vision.catalog import warm_trimmer
 from vision.errors import CamitError
-from vision.io.packets import decode
-from vision.io.recording import read_packets
+from vision.io.packets.codec import decode
+from vision.io.packets.recording import read_packets
 
 
 class Camera:

@@ -7,7 +7,7 @@ from vision.conducting import api
 from vision.conducting.palms import reader
 from vision.conducting.palms.rebuild import rebuild
 from vision.frame import ColourFrame
-from vision.io.packets import Encoder, decode
+from vision.io.packets.codec import Encoder, decode
 from vision.simulate.conductor import in_colour, in_depth
 from vision.simulate.pianist import Passage, perform
 

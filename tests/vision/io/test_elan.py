@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vision.errors import InputError
-from vision.io import elan
-from vision.io.elan import parse_eaf, write_eaf
+from vision.io.elan import reader
+from vision.io.elan.reader import parse_eaf
+from vision.io.elan.writer import write_eaf
 from vision.results import Span
 
 
@@ -74,7 +75,7 @@ def test_a_bad_file_is_refused_with_its_cause(data, cause):
 
 
 def test_too_many_annotations_are_refused(monkeypatch):
-    monkeypatch.setattr(elan, "MAX_ANNOTATIONS", 4)
+    monkeypatch.setattr(reader, "MAX_ANNOTATIONS", 4)
     with pytest.raises(InputError, match="over 4 annotations"):
         parse_eaf(NESTED)
 

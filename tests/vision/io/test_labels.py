@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from vision.errors import InputError
 from vision.io.labels import Spellings, labels_for, parse_spans
-from vision.io.tables import MAX_TABLE_BYTES
+from vision.io.tables.cells import MAX_TABLE_BYTES
 from vision.results import Span
 
 HEADER = "start_s,end_s,track,label\n"

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from vision.errors import InputError
 from vision.frame import ColourFrame, Landmarks
-from vision.io.packets import Encoder, decode
+from vision.io.packets.codec import Encoder, decode
 from vision.posture import api
 from vision.posture.depth.defaults import POSTURE_MODEL
 from vision.posture.webcam.shape import WIDTH, shape_of

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from vision.errors import CamitError
 from vision.io.atomic import replacing
 from vision.io.outputs import write_summary
-from vision.io.tables import write_table
+from vision.io.tables.cells import write_table
 
 FORMAT = 1
 CURVES = "curves.npz"

@@ -12,8 +12,8 @@ import numpy as np
 
 from vision.errors import InputError
 from vision.io.outputs import read_spans
-from vision.io.series_table import MAX_SERIES_BYTES, check_times, parse_series, read_numbers
-from vision.io.tables import records_under
+from vision.io.tables.cells import records_under
+from vision.io.tables.series import MAX_SERIES_BYTES, check_times, parse_series, read_numbers
 from vision.measure.gapped import Floats, change, kernel_smooth, resample, usual_step_s
 from vision.results import Span
 

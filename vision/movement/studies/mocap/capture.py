@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from vision.errors import InputError
 from vision.io.limits import MAX_TIME_S
-from vision.io.tables import plain_name
+from vision.io.tables.cells import plain_name
 
 MAX_CAPTURE_BYTES = 256 * 2**20
 MAX_MARKERS = 330

@@ -8,7 +8,7 @@ from contextlib import suppress
 import numpy as np
 
 from vision.errors import InputError
-from vision.io.tables import NoSuchColumn, Record, read_records
+from vision.io.tables.cells import NoSuchColumn, Record, read_records
 from vision.measure.gapped import usual_step_s
 from vision.movement.studies.mocap.capture import (
     MAX_CAPTURE_BYTES,

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.errors import InputError
-from vision.io.series_table import read_numbers
-from vision.io.tables import MISSING, plain_name, records_under
+from vision.io.tables.cells import MISSING, plain_name, records_under
+from vision.io.tables.series import read_numbers
 from vision.movement.studies.mocap.capture import Capture, check_markers, check_rate, gather
 
 _HEAD_LINES = 1000

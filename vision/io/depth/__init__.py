@@ -1,0 +1,1 @@
+"""Depth recordings as other programs write them: frame folders, and RealSense files."""

@@ -1,0 +1,1 @@
+"""Ordinary video and its sound, through FFmpeg."""
