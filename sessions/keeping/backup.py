@@ -1,4 +1,4 @@
-"""The database and the media in one zip archive, made while the site runs. See docs/backups.md."""
+"""The database and the media in one zip archive, made while the site runs. See docs/formats.md."""
 
 import json
 import os
