@@ -173,6 +173,12 @@ def test_the_code_and_the_manual_name_only_files_that_exist(source):
             assert "/ID/" in path or ((INSTALLED if top in PACKAGES else ROOT) / path).exists(), path
 
 
+def test_the_words_in_italics_are_those_of_the_pages(source):
+    quoted = re.findall(r"(?<![*\w])\*([A-Z][^*]*)\*(?!\*)", "".join(map(prose, PAGES.values())))
+    assert len(quoted) > 50
+    assert {" ".join(words.split()) for words in quoted if " ".join(words.split()) not in source} == set()
+
+
 def anchors(text):
     """As GitHub makes them."""
     headings = re.findall(r"^#+ (.*)", prose(text), re.M)
