@@ -2,7 +2,7 @@
 
 from vision.io.packets.codec import Encoder
 from vision.io.tables.cells import write_table
-from vision.simulate.conducting import Passage, Style, perform
+from vision.simulate.conducting.paths import Passage, Style, perform
 
 WALTZ = [{"bars": 6, "metre": "3/4", "tempo_bpm": 120, "end_tempo_bpm": None, "articulation": None}]
 

@@ -16,7 +16,7 @@ from tests.running_school import IN_BUCKET, POSTGRES, new_database, new_site, s3
 from tests.running_site import PASSWORD
 from vision.catalog import ANALYSES
 from vision.io.packets.codec import Encoder
-from vision.simulate.pianist import Passage, perform
+from vision.simulate.piano.pianist import Passage, perform
 
 pytest_plugins = ["tests.landmark_weights", "tests.webcam_footage"]
 

@@ -37,7 +37,8 @@ from vision.io.tables.landmarks import COLUMNS, parse_landmarks
 from vision.io.tables.series import parse_series
 from vision.movement.studies.mocap.files import parse_capture
 from vision.results import Span
-from vision.simulate import behaviour, conducting
+from vision.simulate import behaviour
+from vision.simulate.conducting import paths as conducting
 
 WORDS = [
     b"",

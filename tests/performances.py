@@ -5,7 +5,7 @@ import numpy as np
 
 from vision.frame import ColourFrame
 from vision.movement import api
-from vision.simulate.performance import Performance
+from vision.simulate.concert.performance import Performance
 
 SIZE = (384, 288)
 

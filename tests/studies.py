@@ -11,7 +11,7 @@ from vision.io.outputs import write_report
 from vision.io.video.writer import write_pictures
 from vision.movement.regions import Region
 from vision.results import Report
-from vision.simulate.performance import Performance
+from vision.simulate.concert.performance import Performance
 
 SHOW = Performance(seed=2, duration_s=42, fps=12.5, together=0.95, follow_s=0.16, yaw_deg=40)
 REGIONS = {"Left head": "head_1", "<b>Right</b> head": "head_2"}

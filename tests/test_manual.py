@@ -17,8 +17,10 @@ from tests import mocap_files
 from vision.io.depth.folder import write_folder
 from vision.io.tables.cells import write_table
 from vision.io.video.writer import write_pictures
-from vision.simulate import behaviour, conducting, pianist
-from vision.simulate.performance import Performance
+from vision.simulate import behaviour
+from vision.simulate.concert.performance import Performance
+from vision.simulate.conducting import paths as conducting
+from vision.simulate.piano import pianist
 
 ROOT = Path(__file__).parent.parent
 # In CI, the packages are installed away from the manual and the tests.

@@ -9,7 +9,7 @@ from websockets import ConnectionClosed
 
 from tests.conducting_takes import conducted
 from tests.running_site import PATIENCE_S, Camit, LivePage
-from vision.simulate.conductor import in_depth
+from vision.simulate.conducting.cameras import in_depth
 
 FPS = 20
 

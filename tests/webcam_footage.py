@@ -11,8 +11,8 @@ from vision.frame import ColourFrame
 from vision.io.images import jpeg
 from vision.io.packets.codec import HEADER, MAGIC, VERSION
 from vision.io.video.replay import write_video
-from vision.simulate.pianist import Passage
-from vision.simulate.webcam import film
+from vision.simulate.piano.pianist import Passage
+from vision.simulate.piano.webcam import film
 
 
 def browser_packet(time_s, rgb, size=None, trimmed=False, **more_parts):

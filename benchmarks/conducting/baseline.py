@@ -10,7 +10,7 @@ from scipy.signal import argrelextrema
 from vision.frame import TableFrame
 from vision.measure import dtw
 from vision.results import Report, Span
-from vision.simulate.conducting import Passage, Style, perform
+from vision.simulate.conducting.paths import Passage, Style, perform
 
 METRES = ("2/4", "3/4", "4/4")
 _STEPS, _LEAST_MATCH, _TOLERANCE_M = 60, 0.6, 0.15

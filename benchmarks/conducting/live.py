@@ -16,7 +16,7 @@ from benchmarks.scores import print_table
 from camit_site.cli import main as camit
 from vision.conducting import api
 from vision.io.tables.cells import write_table
-from vision.simulate.conducting import DISTRACTORS, Passage, Style, distract, perform
+from vision.simulate.conducting.paths import DISTRACTORS, Passage, Style, distract, perform
 
 
 def live(seed: int, takes: int, fps: int) -> None:

@@ -13,8 +13,8 @@ from benchmarks.scores import print_table
 from vision.conducting import api
 from vision.io.formats import open_source
 from vision.io.packets.codec import Encoder
-from vision.simulate.conducting import Passage, perform
-from vision.simulate.conductor import in_depth
+from vision.simulate.conducting.cameras import in_depth
+from vision.simulate.conducting.paths import Passage, perform
 
 ANGLES = [(0, 0), (45, 0), (-45, 0), (90, 0), (-90, 0), (0, 45), (0, -45)]
 METRES = ["2/4", "3/4", "4/4", "6/8"]

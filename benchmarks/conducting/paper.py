@@ -22,7 +22,15 @@ from benchmarks.conducting.scores import (
 from benchmarks.scores import print_table
 from vision.frame import TableFrame
 from vision.results import Report
-from vision.simulate.conducting import DISTRACTORS, STROKES, Passage, Performance, Style, distract, perform
+from vision.simulate.conducting.paths import (
+    DISTRACTORS,
+    STROKES,
+    Passage,
+    Performance,
+    Style,
+    distract,
+    perform,
+)
 
 TEMPI = (60, 90, 120, 150, 200)
 VIEWS = {"front": (0, 0), "45 up": (0, 45), "45 down": (0, -45), "45 left": (-45, 0), "90 left": (-90, 0)}

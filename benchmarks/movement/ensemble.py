@@ -15,7 +15,7 @@ from scipy.ndimage import gaussian_filter1d
 from vision.movement.studies.ensemble.coordination import coordinate
 from vision.movement.studies.ensemble.options import Options
 from vision.movement.studies.measured import Measured, read_tables
-from vision.simulate.performance import Performance
+from vision.simulate.concert.performance import Performance
 
 RATE_HZ = 25
 Mover = Callable[[np.random.Generator, int], np.ndarray]

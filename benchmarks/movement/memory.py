@@ -12,7 +12,7 @@ from pathlib import Path
 
 import av
 
-from vision.simulate.performance import Performance
+from vision.simulate.concert.performance import Performance
 
 SHOW = Performance(duration_s=10, size=(360, 288), noise=0)
 

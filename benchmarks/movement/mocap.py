@@ -19,7 +19,7 @@ from vision.movement.studies.mocap.comparison import Pairing, compare
 from vision.movement.studies.mocap.files import read_capture
 from vision.movement.studies.mocap.tables import SCORES, agreement_rows, median_rows
 from vision.movement.studies.mocap.view import View
-from vision.simulate.performance import Performance
+from vision.simulate.concert.performance import Performance
 
 
 def measure(show: Performance, folder: Path) -> None:

@@ -22,10 +22,10 @@ from vision.io.formats import open_source
 from vision.posture import api
 from vision.posture.sight import SIDES
 from vision.results import Reading
-from vision.simulate.pianist import perform
+from vision.simulate.piano.pianist import perform
+from vision.simulate.piano.scene import Shot
+from vision.simulate.piano.stills import still
 from vision.simulate.render import Part
-from vision.simulate.scene import Shot
-from vision.simulate.stills import still
 
 _UNSEEN = 2_000_000
 

@@ -12,7 +12,7 @@ from vision.frame import DepthFrame
 from vision.posture.depth.descriptors import honv
 from vision.posture.depth.segment.features import depth_context_offsets
 from vision.posture.sight import SIDES
-from vision.simulate.scene import Shot
+from vision.simulate.piano.scene import Shot
 
 _OFFSETS_MM = depth_context_offsets(rings=5, reach_mm=200)[:, 0]
 _CROP_PX = 128

@@ -22,7 +22,7 @@ from vision.posture.depth.segment.regions import HIGHEST_MM, LOWEST_MM
 from vision.posture.depth.segment.relief import Relief
 from vision.posture.sight import MEASURED
 from vision.posture.teach.learn import OVERSAMPLERS, learn
-from vision.simulate.pianist import Passage, perform
+from vision.simulate.piano.pianist import Passage, perform
 from vision.simulate.render import Part
 
 _UNSEEN = 4_000_000

@@ -22,7 +22,7 @@ from vision.io.formats import open_source
 from vision.io.packets.codec import Encoder
 from vision.posture import api
 from vision.posture.teach.learn import OVERSAMPLERS
-from vision.simulate.pianist import Passage, perform
+from vision.simulate.piano.pianist import Passage, perform
 
 _UNSEEN = 3_000_000
 

@@ -8,8 +8,8 @@ from vision.analyser import Analyser
 from vision.frame import Frame
 from vision.posture import api
 from vision.results import Report, Span
-from vision.simulate.pianist import Passage, perform
-from vision.simulate.postures import SHAPES
+from vision.simulate.piano.pianist import Passage, perform
+from vision.simulate.piano.postures import SHAPES
 
 POSTURES = tuple(SHAPES)
 LESSON = [Passage(16 / 3, posture, posture) for posture in POSTURES]

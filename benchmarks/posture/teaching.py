@@ -24,7 +24,7 @@ from vision.posture.teach.lesson import teach
 from vision.posture.teach.looks import Looks
 from vision.posture.teach.questions import Question, choose_questions
 from vision.results import Span
-from vision.simulate.pianist import Passage
+from vision.simulate.piano.pianist import Passage
 
 _UNSEEN = 5_000_000
 _BATCH, _MOST, _GOAL, _FPS = 5, 150, 0.95, 15

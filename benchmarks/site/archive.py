@@ -20,7 +20,7 @@ import av
 import django
 import numpy as np
 
-from vision.simulate.performance import Performance
+from vision.simulate.concert.performance import Performance
 
 _SHOW = Performance(duration_s=20, hidden_s=((8, 9),))
 

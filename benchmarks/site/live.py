@@ -25,7 +25,7 @@ from vision.capture.feed import Feed, played
 from vision.capture.pairing import Pairing
 from vision.catalog import ANALYSES, warm_trimmer
 from vision.io.drawing.shading import picture
-from vision.simulate.pianist import Passage, perform
+from vision.simulate.piano.pianist import Passage, perform
 
 FPS = 30
 _NOTE_DRAWS = """() => {

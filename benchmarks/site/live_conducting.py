@@ -20,8 +20,8 @@ from benchmarks.site.live import report
 from benchmarks.site.live_webcam import signed_in_page
 from tests.running_site import Site, fake_camera_flags, launch_chromium
 from vision.landmarks.weights import ensure_weights
-from vision.simulate.conducting import Passage, Style, perform
-from vision.simulate.conductor import in_colour
+from vision.simulate.conducting.cameras import in_colour
+from vision.simulate.conducting.paths import Passage, Style, perform
 
 TARGET_MS, FPS = 150, 30
 _NOTE_CONDUCTOR = """

@@ -18,8 +18,8 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks.site.live import report
 from tests.running_site import PATIENCE_S, Site, Visitor, fake_camera_flags, launch_chromium
 from vision.landmarks.weights import ensure_weights
-from vision.simulate.pianist import Passage
-from vision.simulate.webcam import film
+from vision.simulate.piano.pianist import Passage
+from vision.simulate.piano.webcam import film
 
 TARGET_MS = 200
 _NOTE_DELAYS = """

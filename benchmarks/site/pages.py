@@ -29,7 +29,7 @@ def furnished_studio() -> tuple[SimpleNamespace, dict[str, str]]:
     from sessions.worker import jobs
     from students.models import User
     from tests.every_url import furnish
-    from vision.simulate.pianist import Passage, perform
+    from vision.simulate.piano.pianist import Passage, perform
 
     roles = {"clara": "teacher", "amara": "student", "ngozi": "parent"}
     cast = SimpleNamespace(

@@ -30,7 +30,7 @@ from vision.io.packets.codec import Encoder
 from vision.io.tables.cells import write_table
 from vision.io.video.replay import write_video
 from vision.io.video.sound import RATE_HZ
-from vision.simulate.pianist import Passage, perform
+from vision.simulate.piano.pianist import Passage, perform
 
 _SEEK = """(timeS) => new Promise((resolve) => {
     const beganMs = performance.now();

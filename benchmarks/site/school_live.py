@@ -31,7 +31,7 @@ from vision.capture.protocol import SOCKET_PATH, VERSION, WINDOW_PACKETS
 from vision.catalog import ANALYSES
 from vision.io.packets.codec import HEADER, MAGIC, Encoder
 from vision.io.packets.codec import VERSION as PACKET_VERSION
-from vision.simulate.pianist import Passage, perform
+from vision.simulate.piano.pianist import Passage, perform
 
 FPS = 30
 _TIME_AT = HEADER.size + 5

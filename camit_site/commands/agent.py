@@ -17,8 +17,9 @@ from vision.analyser import Trimmer
 from vision.capture.agent import Agent
 from vision.capture.feed import Feed, played
 from vision.capture.pairing import Pairing, pair
+from vision.capture.ready import always_loaded
 from vision.capture.realsense import camera_frames
-from vision.capture.webcam import always_loaded, webcam_frames
+from vision.capture.webcam import webcam_frames
 from vision.catalog import ANALYSES, warm_trimmer
 from vision.errors import CamitError, InputError
 from vision.frame import ColourFrame, Frame

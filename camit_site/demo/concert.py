@@ -12,7 +12,7 @@ from sessions.footage import uploads
 from students.models import User
 from students.storage import api as storage
 from vision.movement.api import Box, Region
-from vision.simulate.performance import Performance
+from vision.simulate.concert.performance import Performance
 
 # With something for the timeline: a pan, and a cut away and back, during which the tracks are lost.
 _SHOW = Performance(

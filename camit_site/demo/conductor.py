@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from vision.frame import DepthFrame
-from vision.simulate.conducting import Passage, Performance, Style, perform
-from vision.simulate.conductor import in_depth
+from vision.simulate.conducting.cameras import in_depth
+from vision.simulate.conducting.paths import Passage, Performance, Style, perform
 
 NAME, EXERCISE = "Elif", "Waltz into march"
 PASSAGES = [

@@ -15,7 +15,7 @@ from sessions.runs import lifecycle
 from students.models import Student
 from students.storage import api as storage
 from vision.frame import Frame
-from vision.simulate.pianist import Passage, perform
+from vision.simulate.piano.pianist import Passage, perform
 
 _TAKE_S, _FPS = 10, 15
 

@@ -5,7 +5,7 @@ from itertools import cycle
 
 from camit_site.demo import conductor
 from vision.capture.feed import Feed, played
-from vision.simulate.pianist import Passage, perform
+from vision.simulate.piano.pianist import Passage, perform
 
 _SEED = 18
 # Every state of the live page turns up within a minute, and the first cue within ten seconds.

@@ -8,8 +8,8 @@ from sessions.live.streams import Preview, Stream, TakeStream, View
 from sessions.models import Take
 from sessions.scoring.analysis import warm_up
 from students.models import Student
-from vision.capture.capturer import Packer
-from vision.capture.webcam import loaded
+from vision.capture.packer import Packer
+from vision.capture.ready import loaded
 from vision.catalog import ANALYSES
 from vision.errors import InputError
 from vision.frame import ColourFrame

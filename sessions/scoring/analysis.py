@@ -20,7 +20,7 @@ from vision.io.drawing.shading import picture
 from vision.io.outputs import write_report
 from vision.io.packets.codec import Encoder, decode
 from vision.results import Reading, Report
-from vision.simulate import pianist
+from vision.simulate.piano import pianist
 
 _GUIDED = "A guided minute has faults in it on purpose, so it gets no score."
 

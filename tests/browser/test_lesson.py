@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.running_site import PASSWORD, Camit
 from vision.catalog import ANALYSES
 from vision.io.packets.codec import Encoder
-from vision.simulate.pianist import Passage, perform
+from vision.simulate.piano.pianist import Passage, perform
 
 # A headless browser has no voices and no speaker, so both are listened to here.
 LISTEN = """

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.test_lesson import LOCAL, listen
 from vision.catalog import ANALYSES
 from vision.io.packets.codec import Encoder
-from vision.simulate.pianist import Passage, perform
+from vision.simulate.piano.pianist import Passage, perform
 
 POSTURES = ["correct", "low_wrists", "flat_hands"]
 STEP_S = 4

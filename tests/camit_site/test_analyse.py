@@ -14,7 +14,7 @@ from vision.io.depth.folder import write_folder
 from vision.io.formats import open_source
 from vision.io.packets.codec import Encoder
 from vision.io.packets.recording import RecordingWriter
-from vision.simulate.pianist import Passage, perform
+from vision.simulate.piano.pianist import Passage, perform
 
 FPS, FRAMES = 10, 40
 LABELS = "start_s;end_s;track;label\n0;2;Left;Correct\n0;2;right;correct\n2;4;left;Sunk\n2;4;right;sunk\n"

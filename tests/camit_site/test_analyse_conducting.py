@@ -9,7 +9,7 @@ import pytest
 
 from camit_site.cli import main
 from vision.io.tables.cells import write_table
-from vision.simulate.conducting import Passage, Style, perform
+from vision.simulate.conducting.paths import Passage, Style, perform
 
 
 @pytest.fixture(autouse=True)

@@ -4,8 +4,8 @@ import sys
 
 from vision.frame import ColourFrame
 from vision.io.video.replay import write_video
-from vision.simulate.pianist import Passage
-from vision.simulate.webcam import film
+from vision.simulate.piano.pianist import Passage
+from vision.simulate.piano.webcam import film
 
 
 def test_a_video_gets_a_row_a_frame_and_a_bad_one_beside_it_the_only_line_of_errors(

@@ -32,7 +32,7 @@ from vision.io.video.writer import write_pictures
 from vision.movement import api as movement
 from vision.movement.api import Box, Region
 from vision.results import Span
-from vision.simulate.performance import Performance
+from vision.simulate.concert.performance import Performance
 
 SHOW = Performance(seed=1, duration_s=6, fps=12.5, size=(240, 160), pans=((0.5, 1.5, 12, 0),))
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import vision
-from vision.simulate.conducting import Passage, perform
-from vision.simulate.performance import Performance
+from vision.simulate.concert.performance import Performance
+from vision.simulate.conducting.paths import Passage, perform
 
 CAMERA = vision.Camera(8, 6, 10, 10, 4, 3, 0.001)
 CONCERT = Performance(performers=1, duration_s=1, size=(160, 120))

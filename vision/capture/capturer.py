@@ -5,15 +5,13 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import replace
 
 from vision.analyser import Trimmer
 from vision.capture.feed import Feed
+from vision.capture.packer import Packer
 from vision.capture.protocol import MAX_TAKE_S
 from vision.capture.spool import SpooledTake
 from vision.errors import CamitError
-from vision.frame import Frame, TableFrame
-from vision.io.packets.codec import Encoder
 
 log = logging.getLogger(__name__)
 
@@ -22,23 +20,6 @@ _REWIND_S = 0.1
 
 _Order = tuple[SpooledTake | None, str]
 """The take to fill, or none for the set-up check, and the kind of analysis."""
-
-
-class Packer:
-    """One unbroken stream of packets, timed from its first frame."""
-
-    def __init__(self, trim: Trimmer) -> None:
-        self._trim, self._encoder = trim, Encoder()
-        self._zero_s: float | None = None
-        self.time_s = 0.0
-
-    def pack(self, frame: Frame) -> bytes:
-        if isinstance(frame, TableFrame):
-            raise CamitError("a table cannot be played as a camera")
-        if self._zero_s is None:
-            self._zero_s = frame.time_s
-        self.time_s = frame.time_s - self._zero_s
-        return self._encoder.encode(self._trim(replace(frame, time_s=self.time_s)))
 
 
 class Capturer:

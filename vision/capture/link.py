@@ -11,7 +11,8 @@ from typing import Any
 from websockets import ConnectionClosed
 from websockets.sync.client import ClientConnection
 
-from vision.capture.capturer import Capturer, Packer
+from vision.capture.capturer import Capturer
+from vision.capture.packer import Packer
 from vision.capture.protocol import VERSION, WINDOW_PACKETS
 from vision.capture.spool import Spool, SpooledTake
 from vision.errors import CamitError, InputError

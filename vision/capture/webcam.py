@@ -1,10 +1,9 @@
-"""An ordinary camera that is plugged into the agent's computer, and trimmers that are ready for one."""
+"""An ordinary camera that is plugged into the agent's computer."""
 
 import queue
 import threading
 import time
-from collections.abc import Callable, Generator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Generator
 from contextlib import suppress
 from functools import partial
 
@@ -12,7 +11,6 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.analyser import Trimmer
 from vision.errors import CamitError
 from vision.frame import ColourFrame
 
@@ -64,27 +62,3 @@ def _read(
 
 def _rgb(bgr: NDArray) -> NDArray[np.uint8]:
     return np.asarray(cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB), np.uint8)
-
-
-def loaded(trim: Trimmer) -> Trimmer:
-    """The same trimmer, with its models for colour in memory. CamitError if they cannot be had."""
-    # A frame with no picture is not looked at, so it leaves no trace.
-    trim(ColourFrame(0.0, (_WIDTH, _HEIGHT)))
-    return trim
-
-
-def always_loaded(new_trimmer: Callable[[str], Trimmer], first_kind: str) -> Callable[[str], Trimmer]:
-    """Keeps in hand a trimmer of each kind used, so that a take loses no frames to loading models."""
-    pool = ThreadPoolExecutor(1, "spare-trimmer")
-
-    def load(kind: str) -> Future[Trimmer]:
-        return pool.submit(lambda: loaded(new_trimmer(kind)))
-
-    spares = {first_kind: load(first_kind)}
-    spares[first_kind].result()
-
-    def next_trimmer(kind: str) -> Trimmer:
-        ready, spares[kind] = spares.get(kind) or load(kind), load(kind)
-        return ready.result()
-
-    return next_trimmer

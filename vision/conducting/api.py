@@ -108,7 +108,7 @@ def train(examples: Sequence[Sequence["Template"]], model: Path, seed: int = 0) 
 @cache
 def warm_up() -> None:
     """Compile or load the kernels, so that no take waits for them."""
-    from vision.simulate.conducting import Passage, Style, perform
+    from vision.simulate.conducting.paths import Passage, Style, perform
 
     analyse = analyser()
     analyse.feed(perform(0, [Passage(3, "2/4", 120)], Style()).table())

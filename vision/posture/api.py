@@ -80,7 +80,7 @@ def train(examples: Sequence[Examples], model: Path, oversampler: str = "smote",
 @cache
 def warm_up() -> None:
     """Compile or load the kernels, so that no take waits for them."""
-    from vision.simulate.pianist import Passage, perform
+    from vision.simulate.piano.pianist import Passage, perform
 
     trim, analyse = trimmer(), analyser()
     for shot in perform(0, [Passage(0.1, "correct", "correct")]):

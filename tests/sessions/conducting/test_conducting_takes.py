@@ -22,8 +22,8 @@ from tests.made_up_takes import add_take
 from tests.webcam_footage import browser_packet
 from vision.errors import InputError
 from vision.io.video.reader import VideoReader
-from vision.simulate.conducting import distract
-from vision.simulate.conductor import in_colour
+from vision.simulate.conducting.cameras import in_colour
+from vision.simulate.conducting.paths import distract
 
 
 @pytest.fixture

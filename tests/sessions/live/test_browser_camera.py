@@ -11,8 +11,8 @@ from tests.webcam_footage import browser_packet
 from vision.frame import ColourFrame
 from vision.posture import api
 from vision.results import Span
-from vision.simulate.pianist import Passage
-from vision.simulate.webcam import film
+from vision.simulate.piano.pianist import Passage
+from vision.simulate.piano.webcam import film
 
 FPS = 15
 

@@ -5,7 +5,7 @@ import pytest
 from vision.conducting import api
 from vision.conducting.api import Plan, Section
 from vision.errors import CamitError
-from vision.simulate.conducting import Passage, Style, perform
+from vision.simulate.conducting.paths import Passage, Style, perform
 
 PLAN = Plan((Section(4, "3/4", 160, articulation="legato"),))
 

@@ -8,7 +8,7 @@ import pytest
 from vision.conducting import api
 from vision.conducting.api import Plan, Section
 from vision.frame import TableFrame
-from vision.simulate.conducting import Passage, Style, distract, perform
+from vision.simulate.conducting.paths import Passage, Style, distract, perform
 
 
 def follow(take, **options):

@@ -8,8 +8,8 @@ from vision.conducting.palms import reader
 from vision.conducting.palms.rebuild import rebuild
 from vision.frame import ColourFrame
 from vision.io.packets.codec import Encoder, decode
-from vision.simulate.conductor import in_colour, in_depth
-from vision.simulate.pianist import Passage, perform
+from vision.simulate.conducting.cameras import in_colour, in_depth
+from vision.simulate.piano.pianist import Passage, perform
 
 TIMES_S = np.arange(6) / 5
 PALMS_M = np.array(

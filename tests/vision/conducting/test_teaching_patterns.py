@@ -9,7 +9,7 @@ from vision.conducting import api
 from vision.errors import InputError
 from vision.io.models import read_model, write_model
 from vision.results import Span
-from vision.simulate.conducting import Passage, Style, distract, perform
+from vision.simulate.conducting.paths import Passage, Style, distract, perform
 
 
 def analyse(table, model=None):

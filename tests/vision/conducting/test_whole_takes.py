@@ -7,7 +7,7 @@ import pytest
 
 from vision.conducting import api
 from vision.frame import TableFrame
-from vision.simulate.conducting import DISTRACTORS, STROKES, Passage, Style, distract, perform
+from vision.simulate.conducting.paths import DISTRACTORS, STROKES, Passage, Style, distract, perform
 
 
 def analyse(table):

@@ -8,8 +8,8 @@ import pytest
 
 from vision.landmarks.body import BodyTracker
 from vision.landmarks.tracker import SIDES, HandTracker
-from vision.simulate.pianist import Passage
-from vision.simulate.webcam import film
+from vision.simulate.piano.pianist import Passage
+from vision.simulate.piano.webcam import film
 
 pytestmark = pytest.mark.usefixtures("landmark_models")
 

@@ -11,7 +11,7 @@ from vision.frame import ColourFrame
 from vision.movement import api
 from vision.movement.motiongrams import MOST_COLUMNS, Motiongrams
 from vision.movement.scene.consensus import consensus
-from vision.simulate.performance import Performance
+from vision.simulate.concert.performance import Performance
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from vision.movement.studies.mocap.comparison import Pairing, compare
 from vision.movement.studies.mocap.tables import median_rows
 from vision.movement.studies.mocap.view import UP_AXES, View, fit_view
 from vision.results import Span
-from vision.simulate.performance import Performance
+from vision.simulate.concert.performance import Performance
 
 SHOW = Performance(seed=3, duration_s=30, yaw_deg=115)
 HEADS = [Pairing("head_1", "head_1"), Pairing("head_2", "head_2")]

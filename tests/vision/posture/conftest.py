@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from vision.posture import api
-from vision.simulate.hand import Pose, build_hand
-from vision.simulate.postures import SHAPES
+from vision.simulate.piano.hand import Pose, build_hand
+from vision.simulate.piano.postures import SHAPES
+from vision.simulate.piano.room import random_piano
+from vision.simulate.piano.scene import Scene
 from vision.simulate.render import View
-from vision.simulate.room import random_piano
-from vision.simulate.scene import Scene
 from vision.simulate.sensor import Sensor
 
 SENSOR = Sensor(0.7, 0.5, 0.3, 0.6, 30, 15, 0.5, 0.01, 0.95, 0, 1500)

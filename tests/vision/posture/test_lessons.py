@@ -9,7 +9,7 @@ from vision.posture.teach.lesson import teach
 from vision.posture.teach.looks import Looks
 from vision.posture.teach.questions import choose_questions
 from vision.results import Span
-from vision.simulate.pianist import Passage, perform
+from vision.simulate.piano.pianist import Passage, perform
 
 PLAYED = [
     Passage(5, "correct", "correct"),

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from vision.frame import Camera, DepthFrame
+from vision.simulate.piano.room import random_jumble, random_piano, random_table
 from vision.simulate.render import Part
-from vision.simulate.room import random_jumble, random_piano, random_table
 
 
 def f1(reading, shot, label):

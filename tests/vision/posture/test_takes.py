@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from vision.simulate.pianist import Passage, perform
+from vision.simulate.piano.pianist import Passage, perform
 
 
 def play(watch, room, seconds, hands_at, start_s=0.0, fps=15):

@@ -7,7 +7,7 @@ from vision.posture import api
 from vision.posture.depth.defaults import POSTURE_MODEL
 from vision.posture.teach.learn import OVERSAMPLERS, learn
 from vision.results import Span
-from vision.simulate.pianist import Passage, perform
+from vision.simulate.piano.pianist import Passage, perform
 
 LESSON = [Passage(2, "correct", "correct"), Passage(2, "low_wrists", "low_wrists")]
 LABELS = [Span(0, 2, "both", "lovely"), Span(2, 4, "left", "sagging")]

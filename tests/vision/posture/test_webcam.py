@@ -12,8 +12,8 @@ from vision.posture import api
 from vision.posture.depth.defaults import POSTURE_MODEL
 from vision.posture.webcam.shape import WIDTH, shape_of
 from vision.results import Span
-from vision.simulate.pianist import Passage
-from vision.simulate.webcam import film
+from vision.simulate.piano.pianist import Passage
+from vision.simulate.piano.webcam import film
 
 NO_ELBOW = np.full(2, np.nan)
 POSTURES = ["correct", "low_wrists", "flat_hands"]

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from vision.frame import Camera
 from vision.posture.depth.segment.relief import Relief
-from vision.simulate.hand import Anatomy, Pose, build_hand
-from vision.simulate.pianist import Passage, perform
-from vision.simulate.postures import SHAPES
+from vision.simulate.piano.hand import Anatomy, Pose, build_hand
+from vision.simulate.piano.pianist import Passage, perform
+from vision.simulate.piano.postures import SHAPES
 from vision.simulate.render import Part, View, capsule, render
 
 quick = settings(derandomize=True, max_examples=25, deadline=None)

@@ -14,7 +14,7 @@ from vision.conducting.palms.cloud import FINE, Cloud, Floats
 from vision.conducting.palms.reader import FOLDER, NEAR_M, PLACER, SEEKER, STEP_M, Reader, within_reach
 from vision.conducting.palms.trunk import Trunk, find_trunk
 from vision.frame import DepthFrame
-from vision.simulate.conductor import in_depth
+from vision.simulate.conducting.cameras import in_depth
 
 FIRST_SEED = 1_000_000
 """Tests and benchmarks keep below it."""

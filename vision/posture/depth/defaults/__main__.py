@@ -15,7 +15,7 @@ from vision.posture.depth.eyes import Eyes
 from vision.posture.depth.segment.features import FEATURES
 from vision.posture.depth.segment.forest import Forest
 from vision.posture.sight import Floats
-from vision.simulate.stills import still
+from vision.simulate.piano.stills import still
 
 # Each stage has frames of its own. Seeds from a million up are never trained on.
 _PILOT_SEEDS, _FOREST_SEEDS, _NETWORK_SEEDS = 0, 100_000, 200_000

@@ -24,8 +24,8 @@ from vision.posture.depth.segment.survey import surveys
 from vision.posture.depth.trim import trim_to
 from vision.posture.sight import Floats
 from vision.posture.teach.learn import learn
-from vision.simulate.hand import Hand
-from vision.simulate.scene import Shot
+from vision.simulate.piano.hand import Hand
+from vision.simulate.piano.scene import Shot
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from vision.posture.depth.segment import forest
 from vision.posture.depth.segment.features import feature_table
 from vision.posture.depth.segment.relief import Pixels, Relief, axes
 from vision.posture.sight import Floats
+from vision.simulate.piano.scene import Shot
 from vision.simulate.render import Part
-from vision.simulate.scene import Shot
 
 Samples = tuple[NDArray[np.int8], Floats]
 """Features and the votes that are right for them."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from vision.simulate.hand import Hand
+from vision.simulate.piano.hand import Hand
 from vision.simulate.render import Floats, Part, Row, capsule
 
 _SHARPS = (0, 1, 3, 4, 5)

@@ -1,25 +1,24 @@
-"""A simulated student as an ordinary camera sees one: enough like skin for the landmark models."""
+"""A simulated student as an ordinary camera sees one."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from vision.frame import Camera
-from vision.simulate.hand import Anatomy, Hand
-from vision.simulate.pianist import Passage, perform_in
-from vision.simulate.render import Canvas, Floats, Part, Row, View, capsule, render
-from vision.simulate.scene import Scene
+from vision.simulate.piano.hand import Anatomy, Hand
+from vision.simulate.piano.pianist import Passage, perform_in
+from vision.simulate.piano.scene import Scene
+from vision.simulate.render import Floats, Part, Row, View, capsule, render
+from vision.simulate.shading import shade
 
 Viewpoint = Literal["above", "left", "right"]
 
 # Distance in mm, then the tilt, lean and turn of `View.aimed`.
 _CAMERAS = {"above": (620, 8, 90, 0), "left": (560, 64, 185, -90), "right": (560, 64, -5, 90)}
 _TARGET_MM = np.array([0.0, -50.0, 30.0])
-_LIGHT = np.array([-0.3, -0.5, -0.81])
 _NAIL = max(Part) + 1
 _SKINS = ((228, 172, 146), (205, 150, 118), (160, 110, 82))
 _FURNITURE = {
@@ -104,23 +103,6 @@ def _nails(hand: Hand) -> Iterator[Row]:
             back = np.array([0, 0.5, 1]) - along * (along @ [0, 0.5, 1])
             end = tip + 0.4 * radius * back / np.linalg.norm(back)
             yield (*capsule(end - 6 * along, end, 0.74 * radius, 0.72 * radius, Part.OTHER)[:-1], _NAIL)
-
-
-def shade(
-    canvas: Canvas, camera: Camera, palette: NDArray[np.float32], distance_mm: float
-) -> NDArray[np.uint8]:
-    """RGB of a canvas whose subject is at this distance, with one colour of the palette for each part."""
-    depth_mm = np.minimum(canvas.depth_mm, distance_mm + 400)
-    px_per_mm = camera.fx / distance_mm
-    # Melting the capsules into each other makes flesh of them.
-    smooth = cv2.bilateralFilter(depth_mm, 7, 8, 3 * px_per_mm)
-    slope_x, slope_y = (cv2.Sobel(smooth, -1, dx, 1 - dx, scale=px_per_mm / 8) for dx in (1, 0))
-    facing = (slope_x * _LIGHT[0] + slope_y * _LIGHT[1] - _LIGHT[2]) / np.sqrt(slope_x**2 + slope_y**2 + 1)
-    hollow = np.clip((depth_mm - cv2.blur(depth_mm, (15, 15))) / 40, 0, 0.4)
-    light = ((0.55 + 0.45 * np.maximum(facing, 0)) * (1 - hollow)).astype(np.float32)
-    # Light scatters under skin, which leaves its shadows red.
-    lit = palette[canvas.parts] * np.dstack([np.sqrt(light), light**0.8, light**0.9])
-    return np.asarray(cv2.GaussianBlur(lit.astype(np.uint8), (0, 0), 0.8), np.uint8)
 
 
 def _project(view: View, points_mm: Floats) -> Floats:

@@ -9,10 +9,10 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from vision.frame import DepthFrame
-from vision.simulate.hand import Anatomy, Hand
-from vision.simulate.postures import Habit
+from vision.simulate.piano.hand import Anatomy, Hand
+from vision.simulate.piano.postures import Habit
+from vision.simulate.piano.room import Body, Room, random_piano
 from vision.simulate.render import Canvas, Part, View, render
-from vision.simulate.room import Body, Room, random_piano
 from vision.simulate.sensor import Sensor, random_camera
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from vision.simulate.hand import Hand, Pose, build_hand
-from vision.simulate.postures import SHAPES, free_pose, playing_pose
-from vision.simulate.room import random_jumble, random_piano, random_table, thing_at
-from vision.simulate.scene import Scene, Shot
+from vision.simulate.piano.hand import Hand, Pose, build_hand
+from vision.simulate.piano.postures import SHAPES, free_pose, playing_pose
+from vision.simulate.piano.room import random_jumble, random_piano, random_table, thing_at
+from vision.simulate.piano.scene import Scene, Shot
 
 _PICTURES = ((320, 240), (424, 240), (480, 360), (480, 360), (640, 480))
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from vision.simulate.hand import Hand, Pose, build_hand
+from vision.simulate.piano.hand import Hand, Pose, build_hand
+from vision.simulate.piano.scene import Scene, Shot
 from vision.simulate.render import Floats
-from vision.simulate.scene import Scene, Shot
 
 _SETTLE_S = 0.07
 

@@ -22,7 +22,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from vision.io.video.sound import RATE_HZ
 from vision.io.video.writer import write_pictures
-from vision.simulate.sprites import backdrop, body_sprite, hand_sprite, head_sprite, paste
+from vision.simulate.concert.sprites import backdrop, body_sprite, hand_sprite, head_sprite, paste
 
 _SIZES_M = {"head": (0.19, 0.25), "body": (0.46, 0.56)}
 _HEIGHTS_M = {"head": 1.25, "body": 0.86}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from vision.simulate.hand import Pose
+from vision.simulate.piano.hand import Pose
 from vision.simulate.render import Floats
 
 SHAPES = {

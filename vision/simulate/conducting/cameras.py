@@ -12,10 +12,10 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from vision.frame import Camera, ColourFrame, DepthFrame
-from vision.simulate.figure import Figure, Stuff
+from vision.simulate.conducting.figure import Figure, Stuff
 from vision.simulate.render import Canvas, Floats, Row, View, render
 from vision.simulate.sensor import Sensor, random_camera
-from vision.simulate.webcam import shade
+from vision.simulate.shading import shade
 
 _TO_WORLD = 1000 * np.array([[-1, 0, 0], [0, 0, 1], [0, -1, 0]])
 _HANGING_MM = np.array([[-250, 60, -600], [250, 60, -600]])

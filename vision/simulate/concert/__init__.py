@@ -1,0 +1,1 @@
+"""Seated performers on a stage, as a video."""
