@@ -12,8 +12,8 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from frontend.templatetags.camit import icon
-from frontend.views.behaviours.behaviour_strip import strip
 from frontend.views.behaviours.playable import playable_url
+from frontend.views.behaviours.strip import strip
 from sessions.behaviours import series, sources
 from sessions.behaviours.models import KIND, OfRecording, Survey
 from sessions.behaviours.results import Behaviour, Clip

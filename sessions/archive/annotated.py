@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sessions.archive import exports
-from sessions.archive.intake import frames_of
-from sessions.archive.measuring import boxes_of, series_of, spans_of
+from sessions.archive.results import boxes_of, frames_of, series_of, spans_of
 from sessions.archive.stored import SAME_S
 from sessions.archive.timeline import FAULTS, in_words
 from sessions.runs.claim import Claim

@@ -1,16 +1,15 @@
 """ELAN both ways: a researcher's tiers onto the timeline, and the timeline with its series back out."""
 
-import re
 import tempfile
 import zipfile
 from itertools import groupby
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from django.db import transaction
 
 from sessions.archive import exports
-from sessions.archive.measuring import series_of, spans_of
 from sessions.archive.models import Tier, Video
+from sessions.archive.results import series_of, spans_of
 from sessions.runs.claim import Claim
 from students.turns import take_turn
 from vision.errors import InputError
@@ -38,19 +37,6 @@ def import_tiers(video: Video, eaf: bytes) -> list[Tier]:
     return Tier.objects.bulk_create(tiers)
 
 
-def file_stem(video: Video) -> str:
-    """The original's, without what some system forbids in a name, and short enough to add to."""
-    stem = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", PurePath(video.take.upload_name).stem)
-    return stem.encode()[:180].decode(errors="ignore").strip(". ") or "video"
-
-
-def media_name(video: Video) -> str:
-    """Of the file that the page plays. Where the original needed a copy, ELAN's clock would differ too."""
-    return file_stem(video) + (
-        "-playable.mp4" if video.copy_reason else PurePath(video.take.upload_name).suffix
-    )
-
-
 def make_elan(claim: Claim) -> None:
     exports.export(claim, _write)
 
@@ -70,7 +56,7 @@ def _write(claim: Claim, path: Path) -> None:
         imported = (Span(start_s, end_s, tier.name, text) for start_s, end_s, text in tier.annotations)
         spans += [span for span in imported if _identity(span) not in own]
     with tempfile.TemporaryDirectory() as scratch:
-        files = write_eaf(Path(scratch, f"{file_stem(video)}.eaf"), spans, [media_name(video)], series, units)
+        files = write_eaf(Path(scratch, f"{video.file_stem}.eaf"), spans, [video.media_name], series, units)
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for done, file in enumerate(files):
                 claim.report(0.5 + 0.5 * done / len(files))

@@ -1,6 +1,5 @@
 """Downloads that a run has to make. Each is kept until what it was made from changes."""
 
-import secrets
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from sessions.archive.models import Video
 from sessions.models import Run
 from sessions.runs import lifecycle
 from sessions.runs.claim import Claim
+from sessions.runs.drafts import draft_file
 from students.turns import take_turn
 from vision.errors import CamitError
 
@@ -42,17 +42,11 @@ def export(claim: Claim, write: Callable[[Claim, Path], None]) -> None:
     video, job = claim.take.video, claim.run.job
     if not claim.take.results_name:
         raise CamitError("the video has not been measured")
-    path, sources = (
-        video.results_folder / f"{job}-{secrets.token_hex(6)}{SUFFIXES[job]}",
-        _made_from(video, job),
-    )
-    try:
+    sources = _made_from(video, job)
+    with draft_file(video.results_folder, job, SUFFIXES[job]) as path:
         write(claim, path)
         with claim.completing(options={"name": path.name, "from": sources}):
             outdated = set(path.parent.glob(f"{job}-*")) - {path}
-    except Exception:
-        path.unlink(missing_ok=True)
-        raise
     for each in outdated:
         each.unlink(missing_ok=True)
 

@@ -1,6 +1,5 @@
 """Reading a new video through: its frames' times, its sound, a poster, and a copy if a browser needs one."""
 
-import secrets
 import shutil
 from pathlib import Path
 
@@ -11,9 +10,10 @@ from PIL import Image
 from sessions.archive import runs
 from sessions.archive.models import COPY_NAME, Video
 from sessions.archive.stored import SAME_S, Series
+from sessions.footage.importing import naming_the_file
 from sessions.models import Run, Take
 from sessions.runs.claim import Claim
-from vision.errors import InputError
+from sessions.runs.drafts import draft_folder
 from vision.io.video.playable import COPY_SIDE_PX, make_playable
 from vision.io.video.reader import VideoReader
 from vision.movement import api as movement
@@ -26,16 +26,12 @@ _READING_SHARE = 0.95
 
 def take_in(claim: Claim) -> None:
     take, video = claim.take, claim.take.video
-    folder = take.folder / f"intake-{secrets.token_hex(6)}"
-    folder.mkdir()
-    try:
+    with draft_folder(take.folder, "intake") as folder, naming_the_file(take.upload_name):
         found = make_playable(
             take.upload_path, folder / COPY_NAME, lambda done: claim.report(_READING_SHARE * done)
         )
-        playable, times_s = (
-            folder / COPY_NAME if found.copy_reason else take.upload_path,
-            np.array(found.times_s),
-        )
+        playable = folder / COPY_NAME if found.copy_reason else take.upload_path
+        times_s = np.array(found.times_s)
         Series.write(folder, "frames", times_s, {})
         sound_times_s, loudness = movement.envelope(playable)
         Series.write(folder, "sound", sound_times_s, {"loudness": loudness})
@@ -59,17 +55,8 @@ def take_in(claim: Claim) -> None:
                 recording_warnings=[f"the video is {found.damage}"] if found.damage else [],
             )
             runs.start_step(video, Run.Job.MEASURE if video.regions else Run.Job.PROPOSE)
-    except Exception as error:
-        shutil.rmtree(folder, ignore_errors=True)
-        if isinstance(error, InputError):
-            raise InputError(f"“{take.upload_name}” cannot be read: {error}") from error
-        raise
     for abandoned in set(take.folder.glob("intake-*")) - {folder}:
         shutil.rmtree(abandoned, ignore_errors=True)
-
-
-def frames_of(video: Video) -> Series:
-    return Series(video.intake_folder, "frames")
 
 
 def picture_at(playable: Path, frame_time_s: float) -> NDArray[np.uint8]:

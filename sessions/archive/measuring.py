@@ -1,7 +1,6 @@
 """The run that measures a video. The last results stay in view until the new ones are whole."""
 
 import json
-import secrets
 import shutil
 from collections.abc import Sequence
 from dataclasses import asdict, astuple, replace
@@ -12,20 +11,21 @@ import numpy as np
 from django.db import transaction
 
 from sessions.archive import exports, plan
-from sessions.archive.models import Video
 from sessions.archive.motiongrams import ProfileWriter, profiles_path
+from sessions.archive.results import series_of, spans_of
 from sessions.archive.stored import SPANS_NAME, Boxes, Series
 from sessions.archive.table import write_described_table
-from sessions.models import Run, Take
+from sessions.models import Take
 from sessions.runs import lifecycle
 from sessions.runs.claim import Claim
+from sessions.runs.drafts import draft_folder
 from vision.io.outputs import write_report
 from vision.io.source import TruncatedError
 from vision.movement import api as movement
 from vision.movement.api import Region
 from vision.movement.options import Options
 from vision.movement.regions import WHOLE_PICTURE
-from vision.results import Report, Span
+from vision.results import Report
 
 _MEASURING_SHARE = 0.95
 
@@ -33,9 +33,7 @@ _MEASURING_SHARE = 0.95
 def measure(claim: Claim) -> None:
     """A run that `continues` keeps whatever its corrections cannot have changed."""
     take, video = claim.take, claim.take.video
-    folder = take.folder / f"results-{secrets.token_hex(6)}"
-    folder.mkdir()
-    try:
+    with draft_folder(take.folder, "results") as folder:
         report = _continue(claim, folder) if claim.run.options.get("continues") else None
         report = report or _analyse(claim, plan.regions_of(video), plan.options_of(video), folder)
         write_report(report, folder)
@@ -51,31 +49,6 @@ def measure(claim: Claim) -> None:
                 state=Take.State.DONE, results_name=folder.name, summary=summary, warnings=report.warnings
             )
             transaction.on_commit(lambda: lifecycle.remove_other_results(folder), robust=True)
-    except Exception:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
-
-
-def series_of(video: Video) -> Series:
-    return Series(video.results_folder, "series")
-
-
-def spans_of(video: Video) -> list[Span]:
-    """Not from `spans.csv`, whose reader takes it for labels and changes the case of regions' names."""
-    return [Span(*each) for each in json.loads((video.results_folder / SPANS_NAME).read_bytes())]
-
-
-def boxes_of(video: Video) -> Boxes:
-    return Boxes(video.results_folder, len(video.take.summary["regions"]))
-
-
-def is_out_of_date(video: Video) -> bool:
-    return _last_settings(video) not in (None, plan.as_settings(video))
-
-
-def _last_settings(video: Video) -> dict[str, Any] | None:
-    run = video.take.runs.filter(job=Run.Job.MEASURE, state=Run.State.DONE).last()
-    return run.options if run else None
 
 
 def _analyse(claim: Claim, regions: Sequence[Region], options: Options, folder: Path) -> Report:
@@ -111,7 +84,7 @@ def _continue(claim: Claim, folder: Path) -> Report | None:
     """None if more has changed than some tracks, or too little could be kept."""
     from vision.movement.continuing import LEAD_S, continued, corrected_from_s
 
-    take, video, last = claim.take, claim.take.video, _last_settings(claim.take.video)
+    take, video, last = claim.take, claim.take.video, plan.last_settings(claim.take.video)
     if not last or last | {"regions": video.regions} != plan.as_settings(video):
         return None
     regions, stored = plan.regions_of(video), series_of(video)

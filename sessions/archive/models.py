@@ -4,8 +4,9 @@ A video is a `Take` of kind "movement". It belongs to its owner's `holds_uploads
 roster, so it never counts as practice and nobody else can open it.
 """
 
+import re
 import uuid
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Self
 
 from django.db import models
@@ -119,6 +120,21 @@ class Video(models.Model):
     @property
     def results_folder(self) -> Path:
         return self.take.folder / self.take.results_name
+
+    @property
+    def file_stem(self) -> str:
+        """The original's, without what some system forbids in a name, and short enough to add to."""
+        stem = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", PurePath(self.take.upload_name).stem)
+        return stem.encode()[:180].decode(errors="ignore").strip(". ") or "video"
+
+    @property
+    def original_name(self) -> str:
+        return self.file_stem + PurePath(self.take.upload_name).suffix
+
+    @property
+    def media_name(self) -> str:
+        """Of the file that the page plays. If the original needed a copy, ELAN's clock would differ too."""
+        return f"{self.file_stem}-playable.mp4" if self.copy_reason else self.original_name
 
 
 class Tier(models.Model):

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from typing import Any
 
-from sessions.archive.intake import frames_of
 from sessions.archive.models import Video
+from sessions.archive.results import frames_of
+from sessions.models import Run
 from vision.errors import CamitError
 from vision.movement.api import Box, Region, check_regions
 from vision.movement.options import Options
@@ -59,10 +61,20 @@ def correct(video: Video, name: str, time_s: float, box: Box) -> None:
     save_regions(video, [replace(r, boxes={**r.boxes, **added}) if r.name == name else r for r in regions])
 
 
-def as_settings(video: Video) -> dict:
+def as_settings(video: Video) -> dict[str, Any]:
     """As a run records them. Results are out of date once this has changed."""
     options = asdict(options_of(video))
     return {"regions": video.regions, **options, "methods": list(options["methods"])}
+
+
+def is_out_of_date(video: Video) -> bool:
+    return last_settings(video) not in (None, as_settings(video))
+
+
+def last_settings(video: Video) -> dict[str, Any] | None:
+    """Those with which the results were measured."""
+    run = video.take.runs.filter(job=Run.Job.MEASURE, state=Run.State.DONE).last()
+    return run.options if run else None
 
 
 def box_at(region: Region, time_s: float) -> Box:

@@ -4,8 +4,9 @@ from dataclasses import replace
 from itertools import count
 
 from sessions.archive import plan
-from sessions.archive.intake import frames_of, picture_at
+from sessions.archive.intake import picture_at
 from sessions.archive.models import Video
+from sessions.archive.results import frames_of
 from sessions.runs.claim import Claim
 from vision.movement import api as movement
 from vision.movement.api import Box, Region

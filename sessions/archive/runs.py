@@ -32,7 +32,7 @@ def latest_step(video: Video) -> Run | None:
     return video.take.runs.filter(job__in=STEPS).last()
 
 
-def listed(videos: QuerySet[Video]) -> QuerySet[Video]:
+def with_steps(videos: QuerySet[Video]) -> QuerySet[Video]:
     """For a list: each gets its latest step's `step_job`, `step_state` and `step_progress`."""
     latest = Run.objects.filter(take=OuterRef("pk"), job__in=STEPS).order_by("-id")
     fields = {f"step_{name}": Subquery(latest.values(name)[:1]) for name in ("job", "state", "progress")}

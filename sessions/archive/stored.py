@@ -95,3 +95,9 @@ class Boxes:
             for label, box in zip(_LABELS, boxes, strict=True)
             if box[2]
         ]
+
+
+def listed(values: NDArray, digits: int) -> list:
+    """For JSON, in which unknown is null."""
+    rounded = values.astype(np.float64).round(digits).astype(object)
+    return np.where(np.isfinite(values), rounded, np.array(None)).tolist()

@@ -6,12 +6,13 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from sessions.archive.measuring import series_of, spans_of
 from sessions.archive.models import Video
+from sessions.archive.results import series_of, sound_of, spans_of
 from sessions.archive.stored import Series
 from vision.results import Span
 
 Annotation = tuple[float, float, str]
+MOST_SPANS = 300
 
 
 @dataclass(frozen=True)
@@ -69,10 +70,10 @@ class Line:
     faults: list[Annotation]
     """Their texts are keys of `FAULTS`."""
 
-    def within(self, start_s: float, end_s: float, most: int) -> list[tuple[float, float, Fault]]:
+    def within(self, start_s: float, end_s: float) -> list[tuple[float, float, Fault]]:
         """The longest first, so that none hides a short one."""
         by_label = groupby(sorted(self.faults, key=lambda fault: fault[2]), lambda fault: fault[2])
-        shown = [each for _, alike in by_label for each in within(list(alike), start_s, end_s, most)]
+        shown = [each for _, alike in by_label for each in within(list(alike), start_s, end_s)]
         return [(a_s, b_s, FAULTS[label]) for a_s, b_s, label in sorted(shown, key=lambda it: it[0] - it[1])]
 
 
@@ -92,7 +93,7 @@ def region_curves(
 
 
 def sound_curves(video: Video, start_s: float, end_s: float, points: int) -> Curves:
-    return _thinned(Series(video.intake_folder, "sound"), {"": "loudness"}, start_s, end_s, points)
+    return _thinned(sound_of(video), {"": "loudness"}, start_s, end_s, points)
 
 
 def _thinned(series: Series, columns: dict[str, str], start_s: float, end_s: float, points: int) -> Curves:
@@ -129,12 +130,12 @@ def _line(span: Span) -> tuple[bool, str]:
     return (True, span.track) if span.label == "out_of_picture" else (False, span.track.capitalize())
 
 
-def within(annotations: list[Annotation], start_s: float, end_s: float, most: int) -> list[Annotation]:
-    """Those in a stretch. Of more than `most`, neighbours too close to tell apart become one."""
+def within(annotations: list[Annotation], start_s: float, end_s: float) -> list[Annotation]:
+    """Those in a stretch. Of more than `MOST_SPANS`, neighbours too close to tell apart become one."""
     shown = [each for each in annotations if each[0] < end_s and start_s <= each[1]]
-    if len(shown) <= most:
+    if len(shown) <= MOST_SPANS:
         return shown
-    joined, near_s = [shown[0]], (end_s - start_s) / most
+    joined, near_s = [shown[0]], (end_s - start_s) / MOST_SPANS
     for each in shown[1:]:
         from_s, to_s, text = joined[-1]
         if each[0] - to_s < near_s:

@@ -1,7 +1,5 @@
 """Reading a lesson video or a table that was uploaded for its behaviours. Its survey follows at once."""
 
-import secrets
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +7,11 @@ import numpy as np
 
 from sessions.behaviours import series, surveying, traces
 from sessions.behaviours.sources import PICTURE, Scope, table_source
+from sessions.footage.importing import naming_the_file
 from sessions.models import Take
 from sessions.runs import lifecycle
 from sessions.runs.claim import Claim
+from sessions.runs.drafts import draft_folder
 from vision.behaviour import api as behaviour
 from vision.errors import InputError
 from vision.frame import TableFrame
@@ -25,13 +25,9 @@ _COPY = "replay.mp4"
 
 def read_upload(claim: Claim) -> None:
     take, warnings = claim.take, list[str]()
-    folder = take.folder / f"results-{secrets.token_hex(6)}"
-    folder.mkdir()
-    try:
-        try:
+    with draft_folder(take.folder, "results") as folder:
+        with naming_the_file(take.upload_name):
             table, summary = (_table if take.is_table else _video)(claim, folder, warnings)
-        except InputError as error:
-            raise InputError(f"“{take.upload_name}” cannot be read: {error}") from error
         columns = {"time_s": table.times_s, **dict(zip(table.names, table.values.T, strict=True))}
         write_report(
             Report(summary, {name: each.tolist() for name, each in columns.items()}, [], warnings), folder
@@ -46,9 +42,6 @@ def read_upload(claim: Claim) -> None:
                 duration_s=summary["duration_s"],
             )
             surveying.start(surveying.survey_of(Scope(take.student, take), summary["source"]))
-    except Exception:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
     lifecycle.remove_other_results(folder)
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from sessions.archive.measuring import series_of
+from sessions.archive.results import series_of
 from sessions.archive.stored import Series
 from sessions.behaviours import sources
 from sessions.behaviours.models import KIND

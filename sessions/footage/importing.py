@@ -1,7 +1,8 @@
 """From an uploaded file to a take's recording."""
 
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from sessions.footage.recordings import readable_frames
@@ -17,19 +18,26 @@ from vision.io.packets.recording import RecordingWriter
 
 def import_upload(take: Take, progress: Callable[[float], None]) -> None:
     warnings: list[str] = []
-    try:
+    with naming_the_file(take.upload_name):
         if take.is_table:
             ANALYSES[take.kind].table(take.upload_path)
             take.upload_path.replace(take.recording_path)
             return
         store(take, readable_frames(open_source(take.upload_path), progress, warnings))
-    except InputError as error:
-        raise InputError(f"“{take.upload_name}” cannot be read: {error}") from error
     take.set(recording_warnings=warnings)
     if take.upload_path.suffix not in SUFFIXES:
         keep_uploaded_sound(take)
     # The trimmed recording stands in for it. The original is many times larger, and shows the whole room.
     take.upload_path.unlink(missing_ok=True)
+
+
+@contextmanager
+def naming_the_file(name: str) -> Iterator[None]:
+    """A reader's error says what is wrong, and the user needs to know with which file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"“{name}” cannot be read: {error}") from error
 
 
 def store(take: Take, frames: Iterable[Frame]) -> None:

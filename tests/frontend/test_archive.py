@@ -11,8 +11,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from sessions.archive import measuring, runs, timeline
+from sessions.archive import runs, timeline
 from sessions.archive.models import Collection, Video, holder_of
+from sessions.archive.results import boxes_of, series_of, spans_of
 from sessions.archive.stored import SPANS_NAME, Series
 from sessions.models import Run, Take
 from sessions.runs.claim import Claim
@@ -245,9 +246,9 @@ def test_going_on_from_a_correction_keeps_the_past_and_agrees_with_measuring_afr
 ):
     def results():
         video = worked_off(Video.objects.get())
-        series = {name: np.array(values) for name, values in measuring.series_of(video).columns.items()}
-        spans = measuring.spans_of(video)
-        return series, np.array(measuring.boxes_of(video).sides), spans, video.take
+        series = {name: np.array(values) for name, values in series_of(video).columns.items()}
+        spans = spans_of(video)
+        return series, np.array(boxes_of(video).sides), spans, video.take
 
     replace(SHOW, hidden_s=((3, 6),)).write(path := tmp_path / "duo.mp4", sound=False)
     regions = [Region(name, {0: SHOW.box(name.lower())}).as_json() for name in ("Head_1", "body_2")]
@@ -320,8 +321,8 @@ def test_two_hours_are_thinned_without_losing_a_peak_or_filling_a_gap(rosa, meas
     assert len(answer) < 30_000
     assert rosa.get(f"{measured.get_absolute_url()}stretch?start_s=nan").status_code == 400
     many = [(second, second + 0.1, "beat") for second in range(7200)]
-    assert timeline.within(many, 0, 7200, 300) == [(0, 7199.1, "beat")]
-    assert timeline.within(many, 10, 40, 300) == many[10:40]
+    assert timeline.within(many, 0, 7200) == [(0, 7199.1, "beat")]
+    assert timeline.within(many, 10, 40) == many[10:40]
 
 
 def test_a_motiongram_of_any_stretch_shows_when_and_where_something_moved(rosa, collection, tmp_path):

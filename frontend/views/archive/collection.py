@@ -9,13 +9,12 @@ from django.views.decorators.http import require_POST
 
 from frontend.request import Request
 from frontend.views.archive.collections import A_PAGE, CollectionForm
-from frontend.views.takes.upload import FileForm, position, refusal
+from frontend.views.sending import announced_file, position_of, refuses_in_json
 from sessions.archive import runs, shelving
 from sessions.archive.models import Collection, Video
 from sessions.archive.search import matching
 from sessions.footage import uploads
 from sessions.models import Run
-from vision.errors import CamitError
 
 
 def collection(request: Request, collection_id: str) -> HttpResponse:
@@ -30,7 +29,7 @@ def collection(request: Request, collection_id: str) -> HttpResponse:
         "collection": collection,
         "form": form,
         "wanted": wanted,
-        "videos": Paginator(runs.listed(shown), A_PAGE).get_page(request.GET.get("page")),
+        "videos": Paginator(runs.with_steps(shown), A_PAGE).get_page(request.GET.get("page")),
         "measured_count": Video.objects.measured().filter(collection=collection).count(),
         "waiting_count": _waiting(collection).count(),
         "suffixes": uploads.VIDEO_SUFFIXES,
@@ -40,15 +39,10 @@ def collection(request: Request, collection_id: str) -> HttpResponse:
 
 
 @require_POST
+@refuses_in_json
 def upload(request: Request, collection_id: str) -> HttpResponse:
     collection = _own(request, collection_id)
-    if not (form := FileForm(request.POST)).is_valid():
-        return refusal("The file's name or size could not be read.")
-    file = [form.cleaned_data[field] for field in ("name", "size", "fingerprint")]
-    try:
-        return position(shelving.begin(collection, request.user, *file))
-    except CamitError as error:
-        return refusal(str(error))
+    return position_of(shelving.begin(collection, request.user, **announced_file(request)))
 
 
 @require_POST

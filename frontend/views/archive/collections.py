@@ -35,5 +35,5 @@ def collections(request: Request) -> HttpResponse:
     if wanted:
         fields = ["title", "notes", "take__upload_name", "collection__title"]
         videos = matching(Video.objects.visible_to(request.user), wanted, fields)
-        context["videos"] = Paginator(runs.listed(videos), A_PAGE).get_page(request.GET.get("page"))
+        context["videos"] = Paginator(runs.with_steps(videos), A_PAGE).get_page(request.GET.get("page"))
     return render(request, "frontend/archive/collections.html", context)

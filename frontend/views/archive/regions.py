@@ -9,10 +9,11 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from frontend.request import Request
-from frontend.views.archive.files import measured, ready
-from frontend.views.archive.video import player_of
-from frontend.views.takes.upload import refusal
+from frontend.views.archive.lookup import measured_video, ready_video
+from frontend.views.archive.video import page_of
+from frontend.views.sending import refuses_in_json
 from sessions.archive import plan, runs
+from sessions.archive.models import Video
 from sessions.models import Run
 from students.turns import turn
 from vision.errors import CamitError
@@ -51,52 +52,50 @@ class CorrectionForm(forms.Form):
 
 
 def regions(request: Request, video_id: str) -> HttpResponse:
-    video = ready(request, video_id)
-    if request.method != "POST":
-        step = runs.latest_step(video)
-        context = {
-            **player_of(video, step),
-            "finding": step and step.job == Run.Job.PROPOSE and step.is_active,
-            "options": asdict(plan.options_of(video)),
-            "methods": _METHODS,
-        }
-        return render(request, "frontend/archive/regions.html", context)
-    if not (form := PlanForm(request.POST)).is_valid():
-        return refusal(_first_error(form))
-    given = form.cleaned_data
-    try:
-        with turn(video.take.student_id):
-            plan.save_regions(video, [Region.from_json(each) for each in given["regions"]])
-            times_s = given["start_s"] or 0, given["end_s"]
-            plan.save_options(
-                video, Options(tuple(given["methods"]), *times_s, given["alpha"], given["threshold"])
-            )
-            if given["then"] == Run.Job.PROPOSE:
-                runs.start_step(video, Run.Job.PROPOSE, time_s=given["time_s"])
-            elif given["then"]:
-                plan.check_measurable(video)
-                runs.start_step(video, Run.Job.MEASURE)
-    except CamitError as error:
-        return refusal(str(error))
+    video = ready_video(request, video_id)
+    if request.method == "POST":
+        return _save(request, video)
+    step = runs.latest_step(video)
+    context = {
+        **page_of(video, step),
+        "finding": step and step.job == Run.Job.PROPOSE and step.is_active,
+        "options": asdict(plan.options_of(video)),
+        "methods": _METHODS,
+    }
+    return render(request, "frontend/archive/regions.html", context)
+
+
+@refuses_in_json
+def _save(request: Request, video: Video) -> HttpResponse:
+    given = _cleaned(PlanForm(request.POST))
+    with turn(video.take.student_id):
+        plan.save_regions(video, [Region.from_json(each) for each in given["regions"]])
+        times_s = given["start_s"] or 0, given["end_s"]
+        plan.save_options(
+            video, Options(tuple(given["methods"]), *times_s, given["alpha"], given["threshold"])
+        )
+        if given["then"] == Run.Job.PROPOSE:
+            runs.start_step(video, Run.Job.PROPOSE, time_s=given["time_s"])
+        elif given["then"]:
+            plan.check_measurable(video)
+            runs.start_step(video, Run.Job.MEASURE)
     return JsonResponse({})
 
 
 @require_POST
+@refuses_in_json
 def correct(request: Request, video_id: str) -> HttpResponse:
-    video = measured(request, video_id)
-    if not (form := CorrectionForm(request.POST)).is_valid():
-        return refusal(_first_error(form))
-    given = form.cleaned_data
-    try:
-        with turn(video.take.student_id):
-            video.refresh_from_db(fields=["regions"])
-            plan.correct(video, given["name"], given["time_s"], Box(*(given[side] for side in Box._fields)))
-            runs.start_step(video, Run.Job.MEASURE, continues=True)
-    except CamitError as error:
-        return refusal(str(error))
+    video = measured_video(request, video_id)
+    given = _cleaned(CorrectionForm(request.POST))
+    with turn(video.take.student_id):
+        video.refresh_from_db(fields=["regions"])
+        plan.correct(video, given["name"], given["time_s"], Box(*(given[side] for side in Box._fields)))
+        runs.start_step(video, Run.Job.MEASURE, continues=True)
     return JsonResponse({})
 
 
-def _first_error(form: forms.Form) -> str:
-    field = next(field for field in form if field.errors)
-    return f"{field.label}: {field.errors[0]}"
+def _cleaned(form: forms.Form) -> dict[str, Any]:
+    if not form.is_valid():
+        field = next(field for field in form if field.errors)
+        raise CamitError(f"{field.label}: {field.errors[0]}")
+    return form.cleaned_data

@@ -7,14 +7,14 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from frontend.request import Request
-from frontend.views.archive.files import measured
+from frontend.views.archive.lookup import measured_video
 from sessions.archive.elan import import_tiers
 from vision.errors import InputError
 
 
 @require_POST
 def add(request: Request, video_id: str) -> HttpResponse:
-    video = measured(request, video_id)
+    video = measured_video(request, video_id)
     if not (file := request.FILES.get("file")):
         messages.error(request, "Choose an ELAN (.eaf) file first.")
         return redirect(video)
@@ -32,6 +32,6 @@ def add(request: Request, video_id: str) -> HttpResponse:
 
 @require_POST
 def remove(request: Request, video_id: str) -> HttpResponse:
-    video = measured(request, video_id)
+    video = measured_video(request, video_id)
     video.tiers.all().delete()
     return redirect(video)

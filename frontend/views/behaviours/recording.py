@@ -7,9 +7,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from frontend.request import Request
-from frontend.views.behaviours import overview, survey
+from frontend.views.behaviours import overview
 from frontend.views.behaviours.playable import playable_url
-from frontend.views.work import stage_of
+from frontend.views.work import stage_of, stage_of_run
 from sessions.behaviours import series
 from sessions.behaviours.models import KIND, Mark, Survey
 from sessions.behaviours.results import Behaviour, results_of
@@ -56,7 +56,7 @@ def _measured(request: Request, take: Take, sources: list[str], around: Scope) -
         "lane": lane,
         "lanes": lanes,
         "own": own,
-        "own_stage": own and survey.stage(own),
+        "own_stage": stage_of_run(own and own.run),
         "searches": [each for each in surveys if each.sought],
         "marks": Mark.objects.filter(take=take, lane=lane, survey__source=source).select_related("survey"),
         "is_table": is_table(source),

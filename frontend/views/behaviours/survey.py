@@ -4,18 +4,18 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from frontend.request import Request
-from frontend.views.behaviours import behaviour_map
+from frontend.views.behaviours.follows import common_steps, places
 from frontend.views.behaviours.overview import may_change, overview_url
+from frontend.views.work import progress_answer, stage_of_run
 from sessions.behaviours import surveying
 from sessions.behaviours.models import Mark, Survey
 from sessions.behaviours.results import Clip, Results, results_of
 from sessions.behaviours.sources import Scope, is_table, source_name, title_of
-from sessions.models import Run
 from vision.behaviour.api import GRAINS
 
 _TYPICAL = 3
@@ -31,7 +31,7 @@ def survey(request: Request, survey_id: str) -> HttpResponse:
     context = {
         "survey": survey,
         "results": results,
-        "stage": stage(survey),
+        "stage": stage_of_run(survey.run),
         "editable": may_change(request, survey.student),
         "overview_url": overview_url(scope),
         "subject": title_of(survey.take) if survey.take else (survey.collection or survey.student).name,
@@ -46,14 +46,14 @@ def survey(request: Request, survey_id: str) -> HttpResponse:
 
 def _gallery(request: Request, results: Results) -> dict[str, Any]:
     lines = Paginator(results.findings, _LINES_A_PAGE).get_page(request.GET.get("page"))
-    follows = behaviour_map.common_steps(results)
+    follows = common_steps(results)
     return {
         "cards": [(behaviour, behaviour.typical(_TYPICAL)) for behaviour in results.shown],
         "unnamed": next((each for each in results.shown if not each.is_named), None),
         "mostly_once": 2 * sum(len(each.clips) == 1 for each in results.shown) > len(results.shown) > 1,
         "lines": lines,
         "follows": follows,
-        "places": behaviour_map.places(results, follows),
+        "places": places(results, follows),
         "unusual": Paginator(results.unusual, _CLIPS_A_PAGE // 2).get_page(request.GET.get("unusual")),
         "steps": {name: results.survey.grain + step in GRAINS for name, step in _STEPS.items()},
     }
@@ -82,17 +82,9 @@ def _not_yet_surveyed(results: Results) -> int:
     return 0 if surveying.OLDER_LEFT_OUT in survey.warnings else len(missing)
 
 
-def stage(survey: Survey) -> str:
-    """Changes whenever the page would look different."""
-    return f"{survey.run_id} {survey.is_busy}"
-
-
 def progress(request: Request, survey_id: str) -> HttpResponse:
     survey = get_object_or_404(Survey.objects.visible_to(request.user), pk=survey_id)
-    running = survey.run and survey.run.state == Run.State.RUNNING
-    return JsonResponse(
-        {"stage": stage(survey), "progress": survey.run.progress if survey.run and running else None}
-    )
+    return progress_answer(stage_of_run(survey.run), survey.run)
 
 
 @require_POST

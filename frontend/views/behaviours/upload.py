@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from frontend.access import explains_missing_consent, only_for
 from frontend.request import Request
 from frontend.views.behaviours.overview import overview_url
-from frontend.views.takes.upload import FileForm, position, refusal
+from frontend.views.sending import announced_file, position_of, refuses_in_json
 from sessions.archive.models import RESEARCH_ROLES, holder_of
 from sessions.behaviours.models import KIND
 from sessions.behaviours.sources import Scope
@@ -30,6 +30,7 @@ def own(request: Request) -> HttpResponse:
     return _upload(request, holder_of(request.user))
 
 
+@refuses_in_json
 def _upload(request: Request, student: Student) -> HttpResponse:
     if request.method != "POST":
         context = {
@@ -40,16 +41,10 @@ def _upload(request: Request, student: Student) -> HttpResponse:
             "max_table_mb": MAX_SERIES_BYTES >> 20,
         }
         return render(request, "frontend/behaviours/upload.html", context)
-    form = FileForm(request.POST)
-    if not form.is_valid():
-        return refusal("The file's name or size could not be read.")
-    name, size = form.cleaned_data["name"], form.cleaned_data["size"]
-    suffix = PurePath(name).suffix.lower()
+    file = announced_file(request)
+    name, suffix = file["name"], PurePath(file["name"]).suffix.lower()
     if suffix not in uploads.suffixes_for(KIND):
-        return refusal(f"“{name}” is neither a video nor a table. Choose an .mp4 or .mov, say, or a .csv.")
-    if suffix in TABLE_SUFFIXES and size > MAX_SERIES_BYTES:
-        return refusal(f"“{name}” is over the limit of {MAX_SERIES_BYTES >> 20} MB for a table.")
-    try:
-        return position(uploads.begin(student, request.user, **form.cleaned_data, kind=KIND))
-    except CamitError as error:
-        return refusal(str(error))
+        raise CamitError(f"“{name}” is neither a video nor a table. Choose an .mp4 or .mov, say, or a .csv.")
+    if suffix in TABLE_SUFFIXES and file["size"] > MAX_SERIES_BYTES:
+        raise CamitError(f"“{name}” is over the limit of {MAX_SERIES_BYTES >> 20} MB for a table.")
+    return position_of(uploads.begin(student, request.user, **file, kind=KIND))

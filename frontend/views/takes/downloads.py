@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from frontend.request import Request
 from frontend.views.takes.media import part_of
 from frontend.views.takes.replay_panel import download_name
+from frontend.views.work import making_answer
 from sessions.models import Take
 from sessions.replay import film
 
@@ -20,9 +21,7 @@ def film_state(request: Request, take_id: str) -> HttpResponse:
     take = _replayed(request, take_id)
     if request.method == "POST":
         film.ask_for_film(take)
-    run = film.latest_run(take)
-    state = {"active": run.is_active, "progress": run.progress, "error": run.error} if run else {}
-    return JsonResponse({"active": False, **state, "ready": film.film_path(take) is not None})
+    return making_answer(film.latest_run(take), film.film_path(take) is not None)
 
 
 @require_POST

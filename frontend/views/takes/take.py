@@ -1,14 +1,14 @@
 """A take's score and replay, and the state of the work on it."""
 
 from django.contrib import messages
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from frontend.request import Request
 from frontend.views.kinds import PAGES
 from frontend.views.takes import replay_panel
-from frontend.views.work import stage_of
+from frontend.views.work import progress_answer, stage_of
 from sessions.models import Run, Take
 from sessions.runs import lifecycle
 from students.models import Student
@@ -37,8 +37,7 @@ def take(request: Request, take_id: str) -> HttpResponse:
 def progress(request: Request, take_id: str) -> HttpResponse:
     take = get_object_or_404(Take.objects.visible_to(request.user), pk=take_id)
     run = _shown_run(take)
-    running = run is not None and run.state == Run.State.RUNNING
-    return JsonResponse({"stage": stage_of(take, run), "progress": run.progress if run and running else None})
+    return progress_answer(stage_of(take, run), run)
 
 
 def _shown_run(take: Take) -> Run | None:

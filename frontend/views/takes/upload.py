@@ -3,14 +3,13 @@
 from http import HTTPStatus
 
 from django import forms
-from django.conf import settings
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
-from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from frontend.access import explains_missing_consent
 from frontend.request import Request
+from frontend.views.sending import announced_file, position_of, refuses_in_json
 from sessions.archive import shelving
 from sessions.archive.models import KIND
 from sessions.footage import uploads
@@ -18,17 +17,10 @@ from sessions.kinds import KINDS
 from sessions.kinds.choosing import chosen_fields
 from sessions.models import Take
 from students.models import Student
-from vision.errors import CamitError
-
-
-class FileForm(forms.Form):
-    name = forms.CharField(max_length=255)
-    size = forms.IntegerField()
-    fingerprint = forms.CharField(max_length=64)
-    mirrored = forms.BooleanField(required=False)
 
 
 @explains_missing_consent
+@refuses_in_json
 def upload(request: Request, student_id: str) -> HttpResponse:
     student = get_object_or_404(Student.objects.uploadable_by(request.user), pk=student_id)
     chosen = chosen_fields(student.pk, request.GET)
@@ -38,19 +30,16 @@ def upload(request: Request, student_id: str) -> HttpResponse:
         return render(
             request, "frontend/takes/upload.html", {"student": student, "kinds": KINDS} | chosen | limits
         )
-    form = FileForm(request.POST)
-    if not form.is_valid():
-        return refusal("The file's name or size could not be read.")
-    try:
-        if uploads.must_wait(form.cleaned_data["name"]):
-            note = "The site is fetching its hand models. This happens only once."
-            return JsonResponse({"wait": note}, status=HTTPStatus.ACCEPTED)
-        return position(uploads.begin(student, request.user, **form.cleaned_data, **chosen))
-    except CamitError as error:
-        return refusal(str(error))
+    file = announced_file(request)
+    if uploads.must_wait(file["name"]):
+        note = "The site is fetching its hand models. This happens only once."
+        return JsonResponse({"wait": note}, status=HTTPStatus.ACCEPTED)
+    mirrored = forms.BooleanField(required=False).clean(request.POST.get("mirrored"))
+    return position_of(uploads.begin(student, request.user, **file, mirrored=mirrored, **chosen))
 
 
 @require_http_methods(["PUT"])
+@refuses_in_json
 def chunk(request: Request, take_id: str, offset: int) -> HttpResponse:
     students = Student.objects.uploadable_by(request.user)
     takes = Take.objects.filter(student__in=students, made_by=request.user).exclude(upload_name="")
@@ -61,20 +50,4 @@ def chunk(request: Request, take_id: str, offset: int) -> HttpResponse:
             shelving.refuse_without_picture(take)
     except Take.DoesNotExist as error:
         raise Http404 from error
-    except CamitError as error:
-        return refusal(str(error))
-    return position(take, HTTPStatus.OK if in_step else HTTPStatus.CONFLICT)
-
-
-def position(take: Take, status: int = HTTPStatus.OK) -> JsonResponse:
-    where = {
-        "url": take.get_absolute_url(),
-        "take": reverse("take", args=[take.pk]),
-        "offset": uploads.received_bytes(take),
-        "chunk_bytes": settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
-    }
-    return JsonResponse(where, status=status)
-
-
-def refusal(error: str) -> JsonResponse:
-    return JsonResponse({"error": error}, status=HTTPStatus.BAD_REQUEST)
+    return position_of(take, HTTPStatus.OK if in_step else HTTPStatus.CONFLICT)

@@ -5,6 +5,7 @@ from django.db import transaction
 from sessions.archive.models import Video
 from sessions.archive.studies import runs
 from sessions.archive.studies.models import MotionCapture
+from sessions.footage.importing import naming_the_file
 from sessions.footage.space import require_room_for
 from sessions.models import Run
 from sessions.runs.claim import Claim
@@ -39,9 +40,8 @@ def received_bytes(capture: MotionCapture) -> int:
 def append(capture: MotionCapture, offset: int, chunk: bytes) -> None:
     """A chunk that does not start where the file ends is passed over."""
     with turn(capture.video.take.student_id):
-        if MotionCapture.objects.filter(pk=capture.pk, form="").exists() and offset == received_bytes(
-            capture
-        ):
+        is_unread = MotionCapture.objects.filter(pk=capture.pk, form="").exists()
+        if is_unread and offset == received_bytes(capture):
             if offset + len(chunk) > capture.size_bytes:
                 raise CamitError("The file is longer than it was said to be.")
             require_room_for(len(chunk))
@@ -72,12 +72,13 @@ def read(claim: Claim) -> None:
     if not (row := captures.filter(pk=claim.run.options["capture"]).first()):
         raise CamitError("the motion capture file has been removed")
     try:
-        capture = read_capture(row.path)
-    except InputError as error:
+        with naming_the_file(row.name):
+            capture = read_capture(row.path)
+    except InputError:
         with claim.holding():
             row.path.unlink()
             row.delete()
-        raise InputError(f"“{row.name}” cannot be read: {error}") from error
+        raise
     with claim.completing():
         for earlier in captures.read():
             remove(earlier)

@@ -1,11 +1,13 @@
 """A stretch of one pair's stored curves, thinned to what a chart can show. Unknown is None."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sessions.archive.stored import listed
 from sessions.archive.studies.models import Study
 from vision.measure.gapped import pearson, standardise
 from vision.movement.studies.folder import CURVES
@@ -14,6 +16,8 @@ from vision.movement.studies.mocap.view import View
 _LINE_POINTS = 6000
 _MAP_COLUMNS = 1200
 _PATH_POINTS = 300
+
+_listed = partial(listed, digits=3)
 
 
 def of_comparison(study: Study, place: int, start_s: float, end_s: float) -> dict[str, Any]:
@@ -71,9 +75,3 @@ def _own(stored: Mapping[str, NDArray], place: int) -> dict[str, NDArray]:
 def _rows(times_s: NDArray, start_s: float, end_s: float, most: int) -> slice:
     first, last = np.searchsorted(times_s, [start_s, end_s + 1e-3]).tolist()
     return slice(first, last, max(-(-(last - first) // most), 1))
-
-
-def _listed(values: NDArray) -> list:
-    return np.where(
-        np.isfinite(values), values.astype(np.float64).round(3).astype(object), np.array(None)
-    ).tolist()

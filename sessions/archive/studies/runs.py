@@ -1,6 +1,5 @@
 """The runs behind the studies. The last results stay in view until the new ones are whole."""
 
-import secrets
 import shutil
 from collections.abc import Callable
 from functools import partial
@@ -14,6 +13,7 @@ from sessions.archive.studies.models import Study
 from sessions.models import Run
 from sessions.runs import lifecycle
 from sessions.runs.claim import Claim
+from sessions.runs.drafts import draft_folder
 from students.turns import turn
 from vision.errors import CamitError
 from vision.movement.studies.ensemble.options import Options
@@ -91,13 +91,9 @@ def make_coordination(claim: Claim) -> None:
 
 def _publish(claim: Claim, work: Callable[[Measured, Path], dict[str, Any]]) -> None:
     video, run = claim.take.video, claim.run
-    folder = video.take.folder / f"{run.job}-{secrets.token_hex(6)}"
-    try:
+    with draft_folder(video.take.folder, run.job) as folder:
         summary = work(read_results(video.results_folder), folder)
         with claim.completing():
             remove_results(video, run.job, but=folder)
             names = {"folder_name": folder.name, "measured_name": video.take.results_name}
             Study.objects.create(video=video, job=run.job, options=run.options, summary=summary, **names)
-    except Exception:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise

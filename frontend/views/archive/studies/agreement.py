@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from frontend.middleware import allow_plotly
 from frontend.request import Request
-from frontend.views.archive.studies.common import METHOD_NAMES, PART_NAMES
+from frontend.views.archive.studies.names import METHOD_NAMES, PART_NAMES
 from sessions.archive.models import Collection
 from sessions.archive.studies.models import Study
 from sessions.models import Run

@@ -7,13 +7,15 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from frontend.middleware import allow_plotly
 from frontend.request import Request
-from frontend.views.archive.studies.common import METHOD_NAMES, page_context, shown_part, study_of
+from frontend.views.archive.lookup import measured_video
+from frontend.views.archive.studies.names import METHOD_NAMES
+from frontend.views.archive.studies.shown import page_context, shown_part, study_of
 from sessions.archive.models import Video
 from sessions.archive.studies import curves, runs
 from sessions.archive.studies.models import MotionCapture
@@ -84,14 +86,10 @@ class ViewForm(forms.Form):
 
 @require_http_methods(["GET", "POST"])
 def motion_capture(request: Request, video_id: str) -> HttpResponse:
-    videos = Video.objects.editable_by if request.method == "POST" else Video.objects.visible_to
-    video = get_object_or_404(videos(request.user).measured(), pk=video_id)
+    video = measured_video(request, video_id)
     study, capture = video.studies.filter(job=JOB).first(), video.captures.read().first()
     context = page_context(request, video, JOB, study)
-    context |= {
-        "capture": capture,
-        "max_mb": MAX_CAPTURE_BYTES >> 20,
-    }
+    context |= {"capture": capture, "max_mb": MAX_CAPTURE_BYTES >> 20}
     if capture:
         asked = context["run"] if context["run"] and context["run"].job == JOB else study
         data = request.POST if request.method == "POST" else None
@@ -120,12 +118,11 @@ def view(request: Request, video_id: str) -> HttpResponse:
         if not form.is_valid():
             return JsonResponse({"error": "That is not a view."}, status=HTTPStatus.BAD_REQUEST)
         return JsonResponse(curves.in_view(study, place, View(**form.cleaned_data), start_s, end_s))
-    video = get_object_or_404(Video.objects.editable_by(request.user), pk=video_id)
     if "fit" in request.POST or form.is_valid():
         study.options["pairs"][place]["view"] = (
             None if "fit" in request.POST else asdict(View(**form.cleaned_data))
         )
-        runs.start(video, JOB, study.options)
+        runs.start(study.video, JOB, study.options)
     else:
         messages.error(request, "That is not a view.")
     return redirect(f"{reverse('motion-capture', args=[video_id])}?pair={place}")

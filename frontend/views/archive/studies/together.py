@@ -5,13 +5,15 @@ from typing import Any
 
 from django import forms
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from frontend.middleware import allow_plotly
 from frontend.request import Request
-from frontend.views.archive.studies.common import METHOD_NAMES, page_context
-from frontend.views.archive.video import player_of
+from frontend.views.archive.lookup import measured_video
+from frontend.views.archive.player import player_of
+from frontend.views.archive.studies.names import METHOD_NAMES
+from frontend.views.archive.studies.shown import page_context
 from sessions.archive.models import Video
 from sessions.archive.studies import curves, runs
 from sessions.archive.studies.models import Study
@@ -63,8 +65,7 @@ class OptionsForm(forms.Form):
 
 @require_http_methods(["GET", "POST"])
 def together(request: Request, video_id: str) -> HttpResponse:
-    videos = Video.objects.editable_by if request.method == "POST" else Video.objects.visible_to
-    video = get_object_or_404(videos(request.user).measured(), pk=video_id)
+    video = measured_video(request, video_id)
     study = video.studies.filter(job=JOB).first()
     pairs = [
         pair | {"place": place, "words": pair_in_words(pair)}
@@ -79,10 +80,7 @@ def together(request: Request, video_id: str) -> HttpResponse:
         return redirect(request.path)
     if study:
         options = study.summary["options"]
-        context |= player_of(video, None) | {
-            "stage": context["stage"],
-            "lanes": _lanes(study, context["place"]),
-        }
+        context |= player_of(video) | {"lanes": _lanes(study, context["place"])}
         context["replay"]["step"] = "Stretch"
         context["chart_data"]["numbers"] = [
             _number(video, context["pair"][which]) for which in ("first", "second")
