@@ -99,6 +99,11 @@ def day(moment: datetime) -> str:
 
 
 @register.filter
+def when(moment: datetime) -> str:
+    return f"{day(moment)}, {timezone.localtime(moment):%H:%M}"
+
+
+@register.filter
 def sentence(text: str) -> str:
     """A message from the analysis, which is written to follow a file's name, as a sentence of its own."""
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!", ")")) else ".")

@@ -24,6 +24,16 @@ def verb(kind: str) -> str:
 
 
 @register.filter
+def played(take: Take) -> str:
+    """What the take is of, unless that is free play at the piano."""
+    if take.guided:
+        return "Guided minute"
+    if take.assignment:
+        return take.assignment.exercise.name
+    return "" if take.kind == DEFAULT_KIND else kind_name(take.kind)
+
+
+@register.filter
 def as_json(value: object) -> str:
     """For an attribute. The template escapes it."""
     return json.dumps(value)

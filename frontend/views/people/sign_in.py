@@ -22,6 +22,8 @@ from students.turns import take_turn
 FAILURES_AN_ADDRESS = 200
 """Under any names, in ten minutes. Generous, as a whole school may sit behind one address."""
 
+NAME_RULE = "A sign-in name is one word of letters and numbers, such as clara or clara2."
+
 
 class SignInForm(AuthenticationForm):
     error_messages = {
@@ -35,13 +37,19 @@ class NewAccountForm(UserCreationForm):
         model = User
         fields = ["username"]
         labels = {"username": "Sign-in name"}
-        help_texts = {"username": "Letters and numbers, with no spaces."}
-        error_messages = {"username": {"unique": "Somebody else signs in with that name."}}
+        help_texts = {"username": "One word, such as your first name."}
+        error_messages = {
+            "username": {"unique": "Somebody else signs in with that name.", "invalid": NAME_RULE}
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["password1"].help_text = "At least 8 characters."
         self.fields["password2"].label, self.fields["password2"].help_text = "Password again", ""
+
+    def validate_password_for_user(self, user: User, password_field_name: str = "password1") -> None:
+        """What is wrong with a password is said where it was first typed."""
+        super().validate_password_for_user(user, password_field_name)
 
 
 def let_in(request: HttpRequest, new_user: User) -> None:

@@ -1,4 +1,4 @@
-"""Adding a student, and changing their name or sign-in."""
+"""Adding a student, and their profile: name, sign-in, consent and who can see them."""
 
 from copy import copy
 from typing import Any
@@ -14,6 +14,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from frontend.access import only_for
 from frontend.request import Request
 from frontend.views.people.consent import ConsentForm
+from frontend.views.people.sign_in import NAME_RULE
 from students.models import Invitation, Student, User
 
 
@@ -28,6 +29,7 @@ class StudentForm(forms.ModelForm):
         required=False,
         max_length=150,
         validators=[User.username_validator],
+        error_messages={"invalid": NAME_RULE},
         widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}),
     )
     password = forms.CharField(
@@ -41,10 +43,11 @@ class StudentForm(forms.ModelForm):
     class Meta:
         model = Student
         fields = ["name"]
-        widgets = {"name": forms.TextInput({"autofocus": True, "autocomplete": "off"})}
+        widgets = {"name": forms.TextInput({"autocomplete": "off"})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.fields["name"].widget.attrs["autofocus"] = self.instance._state.adding
         if account := self.instance.account:
             self.fields["username"].initial, self.fields["username"].required = account.username, True
             self.fields["password"].label = "New password"
@@ -87,8 +90,10 @@ def _form_page(request: Request, student: Student | None) -> HttpResponse:
     # A copy, as a form that is refused has still written what was typed into its instance.
     form = StudentForm(request.POST or None, instance=copy(student))
     if not form.is_valid():
-        context = {"form": form, "student": student, **(_people(student) if student else {})}
-        return render(request, "frontend/people/student_form.html", context)
+        if not student:
+            return render(request, "frontend/people/add_student.html", {"form": form})
+        context = {"form": form, "student": student, **_people(student)}
+        return render(request, "frontend/people/profile.html", context)
     with transaction.atomic():
         saved = form.save()
         if not student:

@@ -19,7 +19,7 @@ _HIGHEST_GOAL: dict[str, int] = {Assignment.Unit.MINUTES: 240, Assignment.Unit.S
 class AssignmentForm(forms.Form):
     exercise = forms.CharField(
         max_length=80,
-        help_text="Pick one of yours, or type a new name for the piano. Conducting exercises are made first.",
+        help_text="Type the name of a piece or a scale, or pick one of your exercises.",
         widget=forms.TextInput({"list": "exercises", "autocomplete": "off"}),
     )
     unit = forms.ChoiceField(
@@ -28,7 +28,7 @@ class AssignmentForm(forms.Form):
         initial=Assignment.Unit.MINUTES,
         widget=forms.RadioSelect,
     )
-    goal = forms.IntegerField(min_value=1, initial=10)
+    goal = forms.IntegerField(min_value=1, initial=10, help_text="The minutes, or the score out of 100.")
 
     def clean_goal(self) -> int:
         goal: int = self.cleaned_data["goal"]

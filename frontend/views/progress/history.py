@@ -21,10 +21,10 @@ from students.assignments import Exercise
 from students.models import Student
 
 _PERIODS = {
-    "month": ("Last 4 weeks", 28),
-    "term": ("Last 13 weeks", 91),
-    "year": ("Last year", 364),
-    "all": ("All time", None),
+    "month": ("4 weeks", 28),
+    "term": ("13 weeks", 91),
+    "year": ("Year", 364),
+    "all": ("All", None),
 }
 _REPORT_COMMENTS = 5
 

@@ -43,7 +43,6 @@ def student(request: Request, student_id: str) -> HttpResponse:
         "takes": [(take, KINDS[take.kind].fault(categories, take.main_fault)) for take in page],
         "editable": students.editable_by(request.user).exists(),
         "recordable": students.recordable_by(request.user).exists(),
-        "uploadable": students.uploadable_by(request.user).exists(),
     }
     return render(request, "frontend/progress/student.html", context)
 
