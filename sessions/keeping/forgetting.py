@@ -1,11 +1,9 @@
 """Withdrawing a student's consent, and deleting a student."""
 
-from asgiref.sync import async_to_sync
 from axes.utils import reset as forget_sign_ins
-from channels.layers import get_channel_layer
-from django.utils import timezone
 
-from sessions.live.socket import agent_group, dismiss_agent
+from sessions.live.groups import dismiss_agent, stop_agent
+from sessions.live.takes import note_stop
 from sessions.models import Take
 from sessions.runs import lifecycle
 from students.models import Device, Student, User
@@ -20,11 +18,10 @@ def withdraw_consent(student: Student) -> None:
     student.save(update_fields=["consented_at", "consent_note", "consent_noted_by"])
     for take in student.takes.filter(state=Take.State.UPLOADING):
         lifecycle.delete(take)
-    for take in student.takes.filter(state=Take.State.RECORDING, stopped_after_s=None):
-        take.set(stopped_after_s=(timezone.now() - take.started_at).total_seconds())
-        # A browser's camera needs no word: its socket asks about consent every few seconds.
-        if take.device_id:
-            async_to_sync(get_channel_layer().group_send)(agent_group(take.device_id), {"type": "stop"})
+    note_stop(student.takes.all())
+    # A browser's camera needs no word: its socket asks about consent every few seconds.
+    for camera in Device.objects.filter(takes__student=student, takes__state=Take.State.RECORDING):
+        stop_agent(camera.pk)
 
 
 def delete_student(student: Student) -> None:

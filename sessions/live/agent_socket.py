@@ -1,34 +1,20 @@
-"""The site's end of an agent's socket."""
+"""The site's end of an agent's socket. `vision.capture.protocol` lists what the two say."""
 
 import asyncio
+import json
 import logging
-import time
-from contextlib import suppress
-from typing import NamedTuple
 from uuid import UUID
 
-from django.utils import timezone
-
-from sessions.footage import space
 from sessions.kinds import DEFAULT_KIND, known_kind
 from sessions.live.capacity import FULL, Place
-from sessions.live.socket import (
-    REVOKED,
-    UNWATCHED_TAKE_S,
-    WATCH_LASTS_S,
-    Message,
-    Socket,
-    agent_group,
-    in_thread,
-    pages_group,
-    parse,
-)
-from sessions.live.starting import begin_take
-from sessions.live.streams import Preview, Stream, TakeStream
+from sessions.live.groups import REVOKED, Message, agent_group, pages_group
+from sessions.live.paired_camera import PairedCamera
+from sessions.live.socket import Socket, in_thread, parse
+from sessions.live.streams import Preview, TakeStream
+from sessions.live.watchers import Watchers
 from sessions.models import Take
-from sessions.runs import lifecycle
 from sessions.scoring.analysis import warm_up
-from students.models import Device, Student
+from students.models import Device
 from students.pairing import device_with
 from vision.capture import protocol
 from vision.errors import InputError
@@ -40,28 +26,16 @@ _NOT_UNDERSTOOD = "the site did not understand this agent. Install the same vers
 _REPLACED = "another agent has connected as this camera."
 
 
-class _Lease(NamedTuple):
-    """A page's wish to see the camera."""
-
-    until_s: float
-    student_id: str | None
-    kind: str
-
-
 class AgentSocket(Socket):
-    device: Device
+    _camera: PairedCamera
 
     def __init__(self) -> None:
         super().__init__()
         self._greeted = self._dismissed = False
         self._watched_for: str | None = None
-        self._stream: Stream | None = None
-        self._take: Take | None = None
         self._camera_problem: str | None = None
         self._stream_problem: str | None = None
-        self._leases: dict[str, _Lease] = {}
-        self._place = Place()
-        self._watched_at_s = time.monotonic()
+        self._watchers, self._place = Watchers(), Place()
 
     async def connect(self) -> None:
         token = self.header(b"authorization").removeprefix("Bearer ")
@@ -69,22 +43,23 @@ class AgentSocket(Socket):
         if self.header(b"origin") or not (device := await in_thread(device_with, token)):
             self._dismissed = True
             return await self.close()
-        self.device = device
+        self._camera = PairedCamera(device)
+        self._own_group, self._pages_group = agent_group(device.pk), pages_group(device.pk)
         await self.accept()
 
     @property
     def user_id(self) -> int:
-        return self.device.owner_id
+        return self._camera.device.owner_id
 
     async def clean_up(self) -> None:
         self._place.leave()
-        if isinstance(self._stream, TakeStream):
-            await in_thread(self._stream.leave)
-        self._stream = None
         if self._greeted:
             self._greeted = False
-            await self.channel_layer.group_discard(agent_group(self.device.pk), self.channel_name)
-            await self._tell_pages()
+            try:
+                await in_thread(self._camera.leave)
+            finally:
+                await self.channel_layer.group_discard(self._own_group, self.channel_name)
+                await self._tell_pages()
 
     # From the agent
 
@@ -100,7 +75,7 @@ class AgentSocket(Socket):
             await self.close()
 
     async def _obey(self, message: object) -> None:
-        greeted, between_takes = self._greeted, self._greeted and not isinstance(self._stream, TakeStream)
+        greeted, between_takes = self._greeted, self._greeted and not self._camera.is_recording
         match message:
             case bytes(packet) if greeted:
                 await self._packet(packet)
@@ -114,8 +89,8 @@ class AgentSocket(Socket):
             case {"type": "open", "take": str(take_id)} if between_takes:
                 await self._open(take_id)
             case {"type": "behind", "captured": int(captured)} if greeted:
-                if isinstance(self._stream, TakeStream):
-                    self._stream.captured = captured
+                if isinstance(self._camera.stream, TakeStream):
+                    self._camera.stream.captured = captured
             case {"type": "close", "problem": str() | None as problem} if greeted:
                 await self._finish(problem and problem[:_LONGEST_PROBLEM])
             case _:
@@ -123,141 +98,104 @@ class AgentSocket(Socket):
 
     async def _hello(self, simulated: bool, spooled: list[object]) -> None:
         await in_thread(warm_up, [DEFAULT_KIND])
-        group = agent_group(self.device.pk)
         news = {"type": "dismiss", "reason": _REPLACED, "by": self.channel_name}
-        await self.channel_layer.group_send(group, news)
-        await self.channel_layer.group_add(group, self.channel_name)
+        await self.channel_layer.group_send(self._own_group, news)
+        await self.channel_layer.group_add(self._own_group, self.channel_name)
         self._greeted = True
-        await in_thread(self._settle, simulated, spooled)
+        await in_thread(self._camera.greet, simulated, spooled)
         self.run_beside(self._keep_alive())
         await self._tell_pages()
 
-    def _settle(self, simulated: bool, spooled: list[object]) -> None:
-        self.device.simulated = simulated
-        Device.objects.filter(pk=self.device.pk).update(simulated=simulated)
-        for take in self.device.takes.filter(awaits_frames=True):
-            if str(take.pk) not in spooled:
-                take.set(awaits_frames=False)
-                lifecycle.analyse_what_arrived(take)
-
     async def _preview(self, kind: str) -> None:
+        page, self._stream_problem = self._watchers.newest, None
         try:
-            self._stream, self._stream_problem = await in_thread(self._new_preview, kind), None
+            await in_thread(self._camera.preview, kind, page.student_id if page else None)
         except InputError as error:
-            self._stream, self._stream_problem = None, str(error)
+            self._stream_problem = str(error)
         await self._tell_pages()
 
-    def _new_preview(self, kind: str) -> Preview:
-        warm_up([kind])
-        page = self._newest_page
-        student_id = page.student_id if page else None
-        return Preview(kind, Student.objects.filter(pk=student_id).first() if student_id else None)
-
-    @property
-    def _newest_page(self) -> _Lease | None:
-        """The set-up check is for its kind of practice and its student, whose taught view it knows."""
-        return next(reversed(self._leases.values()), None)
-
     async def _open(self, take_id: str) -> None:
-        self._stream = self._take = None
-        take = await in_thread(self._own_take, take_id)
-        if take is None:
+        self._camera.stream = self._camera.take = None
+        if not (take := await in_thread(self._camera.find, take_id)):
             return await self.say("refused", reason="the site has no such take, or no consent for it")
         if not take.awaits_frames:
             # The site's last word on it was lost. If in doubt, the agent had better keep its copy.
             doubts = take.recording_warnings
             return await (self.say("refused", reason=doubts[0]) if doubts else self.say("saved"))
-        await in_thread(space.require_room)
         was_stopped = take.state != Take.State.RECORDING or take.stopped_after_s is not None
         try:
-            stream = await in_thread(TakeStream, take)
+            count = await in_thread(self._camera.record, take)
         except InputError as error:
             return await self.say("refused", reason=str(error))
-        self._stream, self._take = stream, take
         self._place.take(insist=True)
-        await in_thread(lifecycle.resume_recording, take)
-        await self.say("opened", count=stream.count, stop=was_stopped)
+        await self.say("opened", count=count, stop=was_stopped)
         await self._tell_pages()
 
-    def _own_take(self, take_id: str) -> Take | None:
-        # By owner rather than by device, so that pairing a camera anew does not strand its takes.
-        owner = self.device.owner
-        with suppress(ValueError):
-            recordable = Take.objects.filter(student__in=Student.objects.recordable_by(owner))
-            return recordable.filter(pk=UUID(take_id), made_by=owner).first()
-        return None
-
     async def _packet(self, packet: bytes) -> None:
-        view = None
+        stream, shown = self._camera.stream, None
         try:
-            if self._stream and self._place.take():
-                view = await in_thread(self._stream.receive, packet, bool(self._leases))
+            if stream and self._place.take():
+                shown = await in_thread(self._camera.receive, packet, self._watchers.newest is not None)
         except InputError as error:
-            if isinstance(self._stream, TakeStream):
+            if self._camera.is_recording:
                 await self._finish(f"a frame could not be read, as {error}", whole=False)
             else:
-                self._stream, self._stream_problem = None, f"the camera's frames cannot be read: {error}"
+                self._camera.stream = None
+                self._stream_problem = f"the camera's frames cannot be read: {error}"
                 await self._tell_pages()
-        if view and (stream := self._stream):
-            message = {"type": "view", "kind": stream.kind, "data": view.data, "has_cue": view.has_cue}
-            await self.channel_layer.group_send(pages_group(self.device.pk), message)
+        if stream and shown:
+            view, data = shown
+            message = {"type": "view", "kind": stream.kind, "data": data, "has_cue": view.has_cue}
+            await self.channel_layer.group_send(self._pages_group, message)
             if view.followed and stream.student:
                 await self.tell_followers(stream.student.pk, view.followed)
         await self.say("ack")
 
     async def _finish(self, problem: str | None, *, whole: bool = True) -> None:
-        if isinstance(self._stream, TakeStream):
-            await in_thread(self._stream.finish, [f"the take ended early: {problem}"] if problem else [])
-            self._stream = self._take = None
+        if self._camera.is_recording:
+            await in_thread(self._camera.finish, [f"the take ended early: {problem}"] if problem else [])
             await (self.say("saved") if whole else self.say("refused", reason=problem))
             await self._tell_pages()
 
     # From the pages, through the channel layer
 
     async def watch(self, message: Message) -> None:
-        until_s = time.monotonic() + (WATCH_LASTS_S if message["on"] else 0)
-        self._leases[message["page"]] = _Lease(until_s, message.get("student"), message["kind"])
+        self._watchers.renew(message["page"], message["student"], message["kind"])
+        await self.review(message)
+        await self._tell_pages()
+
+    async def unwatch(self, message: Message) -> None:
+        self._watchers.remove(message["page"])
         await self.review(message)
         await self._tell_pages()
 
     async def review(self, _: Message) -> None:
-        now_s = time.monotonic()
-        self._leases = {page: lease for page, lease in self._leases.items() if lease.until_s > now_s}
-        if self._leases:
-            self._watched_at_s = now_s
-        elif self._take and now_s - self._watched_at_s > UNWATCHED_TAKE_S:
+        self._watchers.drop_silent()
+        page, stream = self._watchers.newest, self._camera.stream
+        if self._camera.take and self._watchers.are_long_gone:
             await self.say("stop")
-        if not (self._leases or self._take):
+        if not (page or self._camera.take):
             self._place.leave()
-        page, stream = self._newest_page if self._leases and self._place.take() else None, self._stream
+        page = page if page and self._place.take() else None
         if self._place.may_be_elsewhere:
             return await self.close()
         if (kind := page.kind if page else None) != self._watched_for:
             self._watched_for = kind
             await self.say("watch", on=kind is not None, kind=kind)
-        if (
-            page
-            and isinstance(stream, Preview)
-            and page.student_id != (stream.student and str(stream.student.pk))
-        ):
+        if page and isinstance(stream, Preview) and not stream.is_for(page.student_id):
             await self._preview(stream.kind)
 
     async def start(self, message: Message) -> None:
-        if self._greeted and self._take is None and self._place.take():
-            self._take = await in_thread(
-                begin_take,
-                UUID(message["student"]),
-                message,
-                made_by_id=self.device.owner_id,
-                device=self.device,
-                simulated=self.device.simulated,
-                awaits_frames=True,
-            )
-            await self.say("record", take=str(self._take.pk), kind=self._take.kind)
+        if self._greeted and self._camera.take is None and self._place.take():
+            choices = json.loads(message["choices"]) | {"kind": message["kind"]}
+            take = await in_thread(self._camera.begin, UUID(message["student"]), choices)
+            await self.say("record", take=str(take.pk), kind=take.kind)
             await self._tell_pages()
 
-    async def stop(self, _: Message) -> None:
-        await self.say("stop")
+    async def stop(self, message: Message) -> None:
+        take = self._camera.take
+        if "take" not in message or (take and str(take.pk) == message["take"]):
+            await self.say("stop")
 
     async def dismiss(self, message: Message) -> None:
         # Through Redis, a socket's own word may come back to it once it has joined the group.
@@ -271,26 +209,24 @@ class AgentSocket(Socket):
     # Of its own accord
 
     async def _tell_pages(self) -> None:
+        take = self._camera.take
         status = {
             "online": self._greeted,
-            "simulated": self.device.simulated,
+            "simulated": self._camera.device.simulated,
             "problem": FULL if self._place.is_awaited else self._camera_problem or self._stream_problem,
             "full": self._place.is_awaited,
-            "take": self._take and str(self._take.pk),
-            "kind": self._take.kind if self._take else self._watched_for,
+            "take": take and str(take.pk),
+            "kind": take.kind if take else self._watched_for,
         }
-        await self.channel_layer.group_send(pages_group(self.device.pk), {"type": "camera", "status": status})
+        await self.channel_layer.group_send(self._pages_group, {"type": "camera", "status": status})
 
     async def _keep_alive(self) -> None:
-        while await in_thread(self._note_seen):
+        while await in_thread(self._camera.note_seen):
             # Membership of a group lapses after a day.
-            await self.channel_layer.group_add(agent_group(self.device.pk), self.channel_name)
-            await self.channel_layer.send(self.channel_name, {"type": "review"})
+            await self.channel_layer.group_add(self._own_group, self.channel_name)
+            await self.tell_self("review")
+            # The channel layer may have lost the word, and a student who is handed over sends none.
+            if (take := self._camera.take) and await in_thread(self._camera.was_stopped, take):
+                await self.tell_self("stop", take=str(take.pk))
             await asyncio.sleep(Device.SEEN_EVERY.total_seconds())
         await self.say("goodbye", reason=REVOKED)
-
-    def _note_seen(self) -> bool:
-        now = timezone.now()
-        if take := self._take:
-            take.set(heard_at=now)
-        return bool(Device.objects.filter(pk=self.device.pk, owner__is_active=True).update(seen_at=now))

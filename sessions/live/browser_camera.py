@@ -66,9 +66,5 @@ class BrowserCamera:
         self._stream, self._packer = TakeStream(take), Packer(self._trim)
 
     def finish(self, warnings: list[str]) -> None:
-        if isinstance(stream := self._stream, TakeStream):
-            # The student may have been deleted meanwhile, and the take with them.
-            if Take.objects.filter(pk=stream.take.pk).exists():
-                stream.finish(warnings)
-            else:
-                stream.leave()
+        if isinstance(self._stream, TakeStream):
+            self._stream.finish(warnings)

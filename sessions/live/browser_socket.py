@@ -8,8 +8,10 @@ from django.utils import timezone
 from sessions.footage import landmark_weights, space
 from sessions.live.browser_camera import BrowserCamera
 from sessions.live.capacity import BROWSER_PLACES, FULL, Place
-from sessions.live.socket import UNWATCHED_TAKE_S, WATCH_EVERY_S, Message, Socket, in_thread, page_message
-from sessions.live.starting import begin_take, describe_take
+from sessions.live.groups import Message
+from sessions.live.socket import Socket, in_thread, page_message
+from sessions.live.takes import begin_take, describe_take
+from sessions.live.watchers import UNWATCHED_TAKE_S, WATCH_EVERY_S
 from sessions.models import Take
 from students.models import Student
 from vision.capture.protocol import MAX_TAKE_S
@@ -107,8 +109,7 @@ class BrowserSocket(Socket):
 
     async def _keep_alive(self) -> None:
         while await self._may_record():
-            # As a message, so that it never runs in the middle of another.
-            await self.channel_layer.send(self.channel_name, {"type": "review"})
+            await self.tell_self("review")
             await asyncio.sleep(WATCH_EVERY_S)
 
     async def review(self, _: Message) -> None:

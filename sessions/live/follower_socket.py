@@ -4,7 +4,9 @@ import asyncio
 from uuid import UUID
 
 from sessions.conducting.models import Ensemble
-from sessions.live.socket import WATCH_EVERY_S, Message, Socket, followers_group, in_thread
+from sessions.live.groups import Message, followers_group
+from sessions.live.socket import Socket, in_thread
+from sessions.live.watchers import WATCH_EVERY_S
 
 
 class FollowerSocket(Socket):

@@ -5,24 +5,14 @@ import math
 import time
 from contextlib import suppress
 
-from django.utils import timezone
-
 from sessions.footage import space
-from sessions.live.socket import (
-    WATCH_EVERY_S,
-    WATCH_LASTS_S,
-    Message,
-    Socket,
-    agent_group,
-    in_thread,
-    page_message,
-    pages_group,
-)
-from sessions.live.starting import describe_take
+from sessions.live.groups import Message, agent_group, pages_group
+from sessions.live.socket import Socket, in_thread, page_message
+from sessions.live.takes import describe_take, note_stop
+from sessions.live.watchers import WATCH_EVERY_S, WATCH_LASTS_S
 from sessions.models import Take, TakeQuerySet
 from sessions.runs import lifecycle
 from students.models import Device, Student, User
-from students.passages import chosen_passages
 
 WINDOW_VIEWS = 6
 """A page that is further behind than this misses pictures, though never a cue."""
@@ -52,7 +42,7 @@ class PageSocket(Socket):
         if self._admitted:
             self._admitted = False
             await self.channel_layer.group_discard(pages_group(self._device_id), self.channel_name)
-            await self._tell_agent("watch", page=self.channel_name, on=False)
+            await self._tell_agent("unwatch", page=self.channel_name)
 
     async def _may_watch(self) -> bool:
         user = await self.signed_in_user()
@@ -71,21 +61,15 @@ class PageSocket(Socket):
                 self._unanswered = max(0, self._unanswered - 1)
             case {"type": "start"} if (await in_thread(space.disk)).is_full:
                 self._changed.set()
-            case {"type": "start", **rest} if await self._may_watch():
-                choices = {"assignment": str(rest.get("assignment")), "guided": rest.get("guided") is True}
-                passage = next(iter(chosen_passages(rest.get("passage"))), None)
-                await self._tell_agent("start", student=str(self._student_id), passage=passage, **choices)
+            case {"type": "start"} if await self._may_watch():
+                # As text, which any channel layer can carry, whatever the page has put in it.
+                await self._tell_agent("start", student=str(self._student_id), choices=text_data)
             case "stop":
-                await in_thread(self._note_stop)
+                await in_thread(note_stop, self._recording())
                 await self._tell_agent("stop")
                 self._changed.set()
             case _:
                 await self.close()
-
-    def _note_stop(self) -> None:
-        """An agent that cannot hear the stop goes on recording; the site keeps nothing past this moment."""
-        for take in self._recording().filter(stopped_after_s=None):
-            take.set(stopped_after_s=(timezone.now() - take.started_at).total_seconds())
 
     # From the agent's socket, through the channel layer
 
@@ -111,7 +95,7 @@ class PageSocket(Socket):
     async def _keep_watching(self) -> None:
         while await self._may_watch():
             await self.channel_layer.group_add(pages_group(self._device_id), self.channel_name)
-            await self._tell_agent("watch", page=self.channel_name, on=True, student=str(self._student_id))
+            await self._tell_agent("watch", page=self.channel_name, student=str(self._student_id))
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._changed.wait(), WATCH_EVERY_S)
             self._changed.clear()

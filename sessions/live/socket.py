@@ -1,25 +1,25 @@
-"""What the three kinds of socket share."""
+"""What every kind of socket shares."""
 
 import asyncio
 import json
 import logging
 from collections import Counter
 from collections.abc import Callable, Coroutine
+from functools import cached_property
 from typing import Any, ParamSpec, TypeVar
 from uuid import UUID
 
-from asgiref.sync import async_to_sync
 from channels.auth import get_user
 from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
-from channels.layers import get_channel_layer
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.http import QueryDict
 
 from sessions.kinds import known_kind
 from sessions.live.capacity import MAX_SOCKETS_A_USER, Pace
+from sessions.live.groups import Message, followers_group
 from students.models import User
 from students.storage import api as storage
 
@@ -27,36 +27,10 @@ log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Message = dict[str, Any]
 
-WATCH_EVERY_S = 2.0
-WATCH_LASTS_S = 3 * WATCH_EVERY_S
-"""Pages and agents may be in different processes, so each knows of the other only by such leases."""
-UNWATCHED_TAKE_S = 60
-"""A take that has no page, or no pictures from its page, ends after this long."""
 MAX_WAITING_MESSAGES = 64
 MAX_WAITING_BYTES = 16 * 2**20
 FLOODED = 4429
-REVOKED = "this camera was removed from the site. Pair it again to use it."
-
-
-def agent_group(device_id: UUID) -> str:
-    return f"agent.{device_id}"
-
-
-def pages_group(device_id: UUID) -> str:
-    return f"pages.{device_id}"
-
-
-def followers_group(student_id: UUID) -> str:
-    return f"followers.{student_id}"
-
-
-def dismiss_agent(device_id: UUID) -> None:
-    """Hang up on a revoked agent now, rather than at its next heartbeat."""
-    async_to_sync(get_channel_layer().group_send)(
-        agent_group(device_id), {"type": "dismiss", "reason": REVOKED}
-    )
 
 
 async def in_thread(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -152,10 +126,14 @@ class Socket(AsyncWebsocketConsumer):
         if not self._cut_off:
             self._beside = asyncio.create_task(run())
 
+    async def tell_self(self, word: str, **fields: object) -> None:
+        """For the task beside: as a message, what it asks for never runs in the middle of another."""
+        await self.channel_layer.send(self.channel_name, {"type": word, **fields})
+
     def header(self, name: bytes) -> str:
         return dict(self.scope["headers"]).get(name, b"").decode("latin-1")
 
-    @property
+    @cached_property
     def kind(self) -> str:
         """Of practice, which a live page gives as `?kind=`."""
         return known_kind(QueryDict(self.scope.get("query_string", b"")).get("kind"))

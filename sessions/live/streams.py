@@ -1,7 +1,6 @@
 """What becomes of a camera's trimmed packets. All of it blocks, so the socket calls it in threads."""
 
 import math
-import struct
 from abc import ABC, abstractmethod
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -18,14 +17,11 @@ from students.turns import alone
 from vision.capture.protocol import MAX_TAKE_S
 from vision.errors import InputError
 from vision.frame import Frame
-from vision.io.drawing.shading import picture
-from vision.io.images import jpeg
-from vision.io.packets.codec import colour_jpeg, decode
+from vision.io.packets.codec import decode
 from vision.io.packets.recording import RecordingWriter
 from vision.results import Reading, Value
 
 MAX_FPS = 120
-_HOLD_COLOUR_S = 1.0
 _REPEAT_S = 1.0
 _PREVIEW_FRAMES = 10_000
 _ROOM_EVERY = 30
@@ -37,18 +33,12 @@ _FAR_BEHIND_FRAMES = 90
 class View:
     """One frame for the pages."""
 
+    frame: Frame
     reading: str
     """As JSON."""
-    jpeg: bytes
-    """Empty if the page is to hold its last picture."""
     has_cue: bool
     followed: dict[str, Value] | None
     """What an ensemble may see of it, if it is time to tell them."""
-
-    @property
-    def data(self) -> bytes:
-        text = self.reading.encode()
-        return struct.pack("<I", len(text)) + text + self.jpeg
 
 
 class Stream(ABC):
@@ -56,7 +46,7 @@ class Stream(ABC):
 
     def __init__(self, kind: str, student: Student | None, watching: Watching | None) -> None:
         self.kind, self.student, self._watching = kind, student, watching
-        self._time_s = self._colour_s = self._followed_s = -math.inf
+        self._time_s = self._followed_s = -math.inf
         self._followed: dict[str, Value] = {}
 
     @abstractmethod
@@ -70,14 +60,14 @@ class Stream(ABC):
         self._time_s = frame.time_s
         return frame
 
-    def _analysed(self, frame: Frame, packet: bytes, shown: bool, skippable: bool = False) -> View | None:
+    def _analysed(self, frame: Frame, shown: bool, skippable: bool = False) -> View | None:
         if self._watching is None:
             return None
         description, reading = self._watching.feed(frame)
         has_cue = reading.cue is not None
         if not shown or (skippable and not has_cue):
             return None
-        return View(description, self._jpeg(frame, packet), has_cue, self._news_for_followers(reading))
+        return View(frame, description, has_cue, self._news_for_followers(reading))
 
     def _news_for_followers(self, reading: Reading) -> dict[str, Value] | None:
         """At once when it changes, and now and then besides, for those who have only just come."""
@@ -87,13 +77,6 @@ class Stream(ABC):
         self._followed, self._followed_s = followed, reading.time_s
         return followed
 
-    def _jpeg(self, frame: Frame, packet: bytes) -> bytes:
-        if colour := colour_jpeg(packet):
-            self._colour_s = frame.time_s
-            return colour
-        # The encoder rations colour; between its pictures the page holds the last one.
-        return b"" if frame.time_s - self._colour_s < _HOLD_COLOUR_S else jpeg(picture(frame), kept=False)
-
 
 class Preview(Stream):
     """The set-up check: frames are analysed as the student's, and shown. Nothing is stored."""
@@ -102,13 +85,16 @@ class Preview(Stream):
         super().__init__(kind, student, Watching(kind, student))
         self._count = 0
 
+    def is_for(self, student_id: str) -> bool:
+        return self.student is not None and str(self.student.pk) == student_id
+
     def receive(self, packet: bytes, shown: bool) -> View | None:
         frame = self._decoded(packet)
         self._count += 1
         # An analyser keeps a row for every frame, and a page may be left open all week.
         if self._count % _PREVIEW_FRAMES == 0:
             self._watching = Watching(self.kind, self.student)
-        return self._analysed(frame, packet, shown)
+        return self._analysed(frame, shown)
 
 
 class TakeStream(Stream):
@@ -156,12 +142,15 @@ class TakeStream(Stream):
         # Pictures cost more than verdicts, so a site that is behind catches up by showing fewer. Far
         # behind it shows nothing: a cue about what was played during an outage would only confuse.
         skippable = behind > 0 and self.count % _SHOWN_ONE_IN != 0
-        return self._analysed(frame, packet, shown and behind < _FAR_BEHIND_FRAMES, skippable)
+        return self._analysed(frame, shown and behind < _FAR_BEHIND_FRAMES, skippable)
 
     def finish(self, warnings: list[str]) -> None:
         """End the take for good, with its score if this stream saw all of it."""
-        self._files.close()
         take, analysis = self.take, self._watching
+        # It may have been deleted meanwhile, with its student.
+        if not Take.objects.filter(pk=take.pk).exists():
+            return self.leave()
+        self._files.close()
         # A take has runs already if its agent seemed gone for a while.
         if isinstance(analysis, Analysis) and self.count and not take.runs.exists():
             lifecycle.end_with_results(take, warnings, analysis.folder, analysis.finish(warnings))

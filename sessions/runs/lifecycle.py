@@ -44,9 +44,9 @@ def start_run(take: Take, job: str) -> None:
 
 @transaction.atomic
 def analyse_what_arrived(take: Take) -> None:
-    """End a live take without its agent, which may still bring the rest."""
+    """End a live take without its agent, which may still bring the rest, unless it is back already."""
     take_turn(take.student_id)
-    if Take.objects.filter(pk=take.pk, state=Take.State.RECORDING).exists():
+    if Take.objects.filter(pk=take.pk, state=Take.State.RECORDING, heard_at__lte=take.heard_at).exists():
         start_run(take, Run.Job.ANALYSE)
 
 

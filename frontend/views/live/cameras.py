@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from frontend.access import only_for
 from frontend.request import Request
 from frontend.views.people import trust
-from sessions.live.socket import dismiss_agent
+from sessions.live.groups import dismiss_agent
 from sessions.runs import lifecycle
 from students import pairing
 from students.models import Device, User

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from sessions.conducting.models import Ensemble, Pattern
 from sessions.live.browser_camera import BrowserCamera
-from sessions.live.starting import begin_take
+from sessions.live.takes import begin_take
 from sessions.models import Run, Take
 from sessions.progress.bests import bests, compare
 from sessions.progress.history import History

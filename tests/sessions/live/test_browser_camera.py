@@ -4,7 +4,7 @@ import json
 from itertools import cycle, islice
 
 from sessions.live.browser_camera import BrowserCamera
-from sessions.live.starting import begin_take
+from sessions.live.takes import begin_take
 from sessions.models import Run
 from sessions.runs import lifecycle
 from tests.webcam_footage import browser_packet
