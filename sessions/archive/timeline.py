@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sessions.archive.models import Video
 from sessions.archive.results import series_of, sound_of, spans_of
 from sessions.archive.stored import Series
+from vision.movement.regions import UNSEEN
 from vision.results import Span
 
 Annotation = tuple[float, float, str]
@@ -36,6 +37,8 @@ FAULTS = {
     "non_square_pixels": Fault("Non-square pixels", "grey", False),
     "lost": Fault("Lost", "red"),
     "out_of_picture": Fault("Out of the picture", "orange"),
+    "other_shot": Fault("In another shot", "grey"),
+    "hidden": Fault("Hidden", "purple"),
 }
 
 
@@ -127,7 +130,7 @@ def _line(span: Span) -> tuple[bool, str]:
     """Whether it is about a region, and its line's name. A region may itself be called "camera"."""
     if span.label == "lost":
         return True, span.track.removesuffix("_track")
-    return (True, span.track) if span.label == "out_of_picture" else (False, span.track.capitalize())
+    return (True, span.track) if span.label in UNSEEN else (False, span.track.capitalize())
 
 
 def within(annotations: list[Annotation], start_s: float, end_s: float) -> list[Annotation]:

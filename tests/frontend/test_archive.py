@@ -272,7 +272,9 @@ def test_going_on_from_a_correction_keeps_the_past_and_agrees_with_measuring_afr
         SHOW.path_px("head_2", SHOW.times_s[50:])[:, 0], abs=2
     )
 
-    assert after["Head_1_flow_x"][50] == pytest.approx(before["Head_1_flow_x"][50], nan_ok=True)
+    seen = before["Head_1_flow_x"][np.isfinite(before["Head_1_flow_x"])]
+    assert len(seen) < 40
+    assert after["Head_1_flow_x"][50] == pytest.approx(seen[-1])
 
     runs.start_step(Video.objects.get(), Run.Job.MEASURE)
     afresh, fresh_boxes, fresh_spans, fresh_take = results()

@@ -4,6 +4,7 @@ import math
 from array import array
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -14,7 +15,7 @@ from vision.movement.meters.difference import Background
 from vision.movement.meters.meter import Meter
 from vision.movement.motiongrams import Motiongrams
 from vision.movement.options import Options
-from vision.movement.picture import Picture
+from vision.movement.picture import Picture, picture_at
 from vision.movement.regions import SAME_MOMENT_S, WHOLE_PICTURE, Box, Region
 from vision.movement.report import STORED_AS, Log, report
 from vision.movement.scene.events import Event, Scene
@@ -59,10 +60,8 @@ class MovementAnalyser:
         self._log.rows.extend(row)
         stored_as = frame.stored_as if isinstance(frame, ColourFrame) else ()
         stored = sum(1 << STORED_AS.index(way) for way in stored_as)
-        self._log.frames.extend(
-            (time_s, scene.event, scene.change, scene.changed_share, scene.carried_on, stored)
-        )
-        self._log.in_picture.extend(meter.in_picture for meter in self._meters)
+        self._log.frames.extend((time_s, scene.event, scene.change, scene.changed_share, scene.local, stored))
+        self._log.sights.extend(meter.sight for meter in self._meters)
         values: dict[str, Value] = {
             name: None if value != value else value for name, value in zip(self._log.names, row, strict=True)
         }
@@ -79,9 +78,9 @@ class MovementAnalyser:
     def _begin(self, time_s: float, picture: Picture) -> None:
         methods, (height, width) = self._options.methods, picture.thumbnail.shape
         whole = Region(WHOLE_PICTURE, {time_s: Box(0, 0, *(max(side, 4) for side in picture.size))})
-        self._meters = [
-            Meter(each, methods, time_s, picture, self._video) for each in self._regions or [whole]
-        ]
+        # Regions are mostly drawn on the same few frames.
+        drawn_on = cache(lambda at_s: self._video and picture_at(self._video, at_s, picture))
+        self._meters = [Meter(each, methods, time_s, picture, drawn_on) for each in self._regions or [whole]]
         self._scene = Scene(time_s, picture)
         self._motiongrams = Motiongrams(time_s, width, height)
         names = [name for meter in self._meters for name in meter.names]

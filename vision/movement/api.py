@@ -21,7 +21,8 @@ All but `NAME_track_*` and `camera_*` are unknown at cuts and on repeated frames
 
 Spans: track `camera` has `cut` (of no length), `dissolve`, `pan`, `zoom` and `light`; track `video` has
 `repeated_frames`, `interlaced`, `variable_rate`, `rotated` and `non_square_pixels`; track `NAME_track` has
-`lost`; track `NAME` has `out_of_picture`.
+`lost`; track `NAME` has `out_of_picture` and `other_shot`, where its difference and flow are unknown, and
+`hidden`, where its flow is.
 
 Summary: `width`, `height`, `frames`, `start_s`, `end_s`, `rate_hz`; `faults` (seconds by label, and the
 number of `cuts`); `regions` (each one's `as_json()`, with `mean_qom` and `tracked_share` where measured);
@@ -85,8 +86,8 @@ def analyser(
     """Bad options raise CamitError; so does the first frame, if a region lies outside it.
 
     No regions means `all`, the whole picture. No methods means each of `METHODS`, less `track` for `all`.
-    Given the `video`, a region that was first drawn on a later frame is tracked before that frame too.
-    The results are the same for any number of `threads`.
+    Given the `video`, a region that was first drawn on a later frame is tracked before that frame too, and
+    its shot is known there. The results are the same for any number of `threads`.
     """
     from vision.movement.analyser import MovementAnalyser
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from vision.movement.meters.meter import SERIES
 from vision.movement.regions import Region
-from vision.movement.report import Series, figures_of, lost_warnings
-from vision.results import Report, Span
+from vision.movement.report import Series, figures_of, is_about, last_known, region_warnings
+from vision.results import Report
 
 LEAD_S = 2.0
 """Measuring starts this much earlier, so that the background has settled by the corrected frame."""
@@ -36,19 +36,18 @@ def continued(whole: Report, rest: Report, regions: Sequence[Region], from_s: Ma
     spans, warnings = list(whole.spans), list(whole.warnings)
     for name, time_s in from_s.items():
         _join(series, later, name, int(np.sum(series["time_s"] >= time_s)))
-        outdated = lost_warnings(name, [span for span in spans if _is_lost(span, name)])
+        outdated = region_warnings(name, spans)
         spans = [
-            replace(span, end_s=min(span.end_s, time_s)) if _is_about(span, name) else span
+            replace(span, end_s=min(span.end_s, time_s)) if is_about(span, name) else span
             for span in spans
-            if span.start_s < time_s or not _is_about(span, name)
+            if span.start_s < time_s or not is_about(span, name)
         ]
         spans += [
             replace(span, start_s=max(span.start_s, time_s))
             for span in rest.spans
-            if span.end_s > time_s and _is_about(span, name)
+            if span.end_s > time_s and is_about(span, name)
         ]
-        warnings = [each for each in warnings if each not in outdated]
-        warnings += lost_warnings(name, [span for span in spans if _is_lost(span, name)])
+        warnings = [each for each in warnings if each not in outdated] + region_warnings(name, spans)
     summary = whole.summary | {"regions": [figures_of(region, series) for region in regions]}
     spans.sort(key=lambda span: span.start_s)
     return replace(whole, summary=summary, series=series, spans=spans, warnings=warnings)  # type: ignore[arg-type]
@@ -63,21 +62,9 @@ def _join(series: Series, later: Series, name: str, count: int) -> None:
         kept, new = series[column][:first], later[column][lead:]
         if part.startswith("flow"):
             # It counts from where it began, so it is made to go on from where it was on that frame.
-            new = new - _last_known(later[column][: lead + 1]) + _last_known(series[column][: first + 1])
+            new = new - last_known(later[column][: lead + 1]) + last_known(series[column][: first + 1])
         elif part.startswith("steady"):
             # The later camera counts from where it began, too. The earlier one knows the whole shot.
             shift, zoom = series[f"camera_{part[-1]}"][first:], series["camera_zoom"][first:]
             new = np.where(np.isnan(new), np.nan, (later[f"{name}_track_{part[-1]}"][lead:] - shift) / zoom)
         series[column] = np.concatenate([kept, new])
-
-
-def _last_known(values: np.ndarray) -> float:
-    return float(values[np.isfinite(values)][-1:].sum())
-
-
-def _is_lost(span: Span, name: str) -> bool:
-    return (span.track, span.label) == (f"{name}_track", "lost")
-
-
-def _is_about(span: Span, name: str) -> bool:
-    return _is_lost(span, name) or (span.track, span.label) == (name, "out_of_picture")

@@ -70,6 +70,15 @@ class Picture:
         return np.asarray(patch, np.uint8)
 
 
+def tones_apart(old: NDArray, new: NDArray) -> float:
+    """How unlike two equally many pixels are, wherever each lies. About 0 if things have only moved.
+
+    It is the earth mover's distance between their grey levels, over the spread of those.
+    """
+    was, now = (np.sort(each, axis=None).astype(np.float32) for each in (old, new))
+    return float(abs(was - now).mean() / ((was.std() + now.std()) / 2 + 4))
+
+
 def picture_at(video: Path, time_s: float, like: Picture) -> Picture | None:
     """The frame that is showing at a time, or None if the video ends well before it."""
     showing = None

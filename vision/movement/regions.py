@@ -14,6 +14,8 @@ MAX_NAME_LENGTH = 60
 MIN_SIDE_PX = 4
 WHOLE_PICTURE = "all"
 """The name of the one region that is measured when none is given."""
+UNSEEN = ("out_of_picture", "other_shot", "hidden")
+"""The labels of spans on a region's own track."""
 SAME_MOMENT_S = 0.002
 """A browser rounds a frame's time, and that must still name the frame."""
 
@@ -33,6 +35,10 @@ class Box(NamedTuple):
     @property
     def centre(self) -> tuple[float, float]:
         return self.x + self.w / 2, self.y + self.h / 2
+
+    @property
+    def area(self) -> float:
+        return self.w * self.h
 
     @property
     def corners(self) -> list[list[int]]:
@@ -58,7 +64,8 @@ class Region:
     """By the time, in seconds, of the frame on which each was drawn; any four numbers will do for a box.
 
     Each holds from the frame that is showing at its time until the next box, and the first also holds before
-    its time. Tracking starts afresh from each, so a later box is how a track is corrected.
+    its time. After a cut, the latest that was drawn on the new shot holds, and none if there is no such box.
+    Tracking starts afresh from each, so a later box is how a track is corrected.
     """
     kind: str = "other"
     """One of `KINDS`. It changes no measurement: comparisons are grouped by it."""

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.movement.meters.meter import SERIES, Meter
+from vision.movement.meters.meter import SERIES, Meter, Sight
 from vision.movement.motiongrams import Motiongrams
 from vision.movement.options import Options
-from vision.movement.regions import WHOLE_PICTURE, Region
+from vision.movement.regions import UNSEEN, Region
 from vision.movement.scene.events import DISSOLVE_FRAMES, Event
 from vision.movement.scene.hindsight import Timeline
 from vision.results import Report, Span
@@ -22,6 +22,12 @@ STORED_AS = ("interlaced", "rotated", "non_square_pixels")
 
 Series = dict[str, NDArray[np.float64]]
 
+_WARNINGS = {
+    "other_shot": "{name} was not measured for {seconds:.1f} s of other shots, first at {first_s:.2f} s. "
+    "To measure it in one of them, draw it there too.",
+    "hidden": "{name} was hidden for {seconds:.1f} s, first at {first_s:.2f} s, and has no flow there.",
+    "lost": "{name} was lost for {seconds:.1f} s, first at {first_s:.2f} s.",
+}
 _UNITS = {"time_s": "s", "qom": "share of the region's pixels", "zoom": "factor"}
 
 
@@ -31,16 +37,16 @@ class Log(NamedTuple):
     names: list[str]
     rows: array
     frames: array
-    """Time, event, change, changed share, the share carried on, and a bit for each of `STORED_AS`."""
-    in_picture: array
-    """For each region."""
+    """Time, event, change, changed share, whether that was local, and a bit for each of `STORED_AS`."""
+    sights: array
+    """Each region's `Sight`."""
 
 
 def report(
     log: Log, meters: Sequence[Meter], options: Options, size: tuple[int, int], motiongrams: Motiongrams
 ) -> Report:
-    times_s, events, changes, shares, carried_on, stored = np.frombuffer(log.frames).reshape(-1, 6).T
-    timeline = Timeline(times_s, events.astype(np.int64), changes, shares, carried_on)
+    times_s, events, changes, shares, local, stored = np.frombuffer(log.frames).reshape(-1, 6).T
+    timeline = Timeline(times_s, events.astype(np.int64), changes, shares, local > 0)
     series = dict(zip(log.names, np.frombuffer(log.rows).reshape(len(times_s), -1).T, strict=True))
     middles = (complex(*size) / 2 - series["camera_x"] - 1j * series["camera_y"]) / series["camera_zoom"]
     spans = timeline.camera_spans(middles, series["camera_zoom"], size[0])
@@ -59,25 +65,12 @@ def report(
         if span.label != "cut":
             faults[span.label] = round(faults[span.label] + span.end_s - span.start_s, 3)
 
-    warnings, described = [], []
-    if cuts_s and [meter.region.name for meter in meters] != [WHOLE_PICTURE]:
-        warnings.append(
-            f"The video has {len(cuts_s)} cut{'s' * (len(cuts_s) > 1)}, the first at {cuts_s[0]:.2f} s. "
-            "Check that each region is still on its performer afterwards."
-        )
-    in_picture = np.frombuffer(log.in_picture, np.bool_).reshape(len(times_s), -1).T
-    for meter, seen in zip(meters, in_picture, strict=True):
-        region = meter.region
-        for misled_s in meter.misled_s:
-            for part in SERIES["track"]:
-                series[f"{region.name}_{part}"][slice(*np.searchsorted(times_s, misled_s))] = np.nan
-        if options.methods != ("track",):
-            spans += timeline.spans(~seen, region.name, "out_of_picture")
-        if (track := series.get(f"{region.name}_track_x")) is not None:
-            lost = timeline.spans(np.isnan(track), f"{region.name}_track", "lost")
-            warnings += lost_warnings(region.name, lost)
-            spans += lost
-        described.append(figures_of(region, series))
+    warnings = []
+    sights = np.frombuffer(log.sights, np.int8).reshape(len(times_s), -1).T
+    for meter, sight in zip(meters, sights, strict=True):
+        unseen = _unseen(meter, sight, series, timeline)
+        spans += unseen
+        warnings += region_warnings(meter.region.name, unseen)
 
     series = {"time_s": times_s} | series
     summary: dict[str, Any] = {
@@ -88,7 +81,7 @@ def report(
         "end_s": float(times_s[-1]),
         "rate_hz": round(1 / timeline.step_s, 3),
         "faults": dict(faults),
-        "regions": described,
+        "regions": [figures_of(meter.region, series) for meter in meters],
         "units": {name: _UNITS.get(name) or _UNITS.get(name.rpartition("_")[2], "px") for name in series},
         "options": asdict(options),
         "motiongrams": {"start_s": motiongrams.start_s, "end_s": motiongrams.end_s},
@@ -107,9 +100,62 @@ def figures_of(region: Region, series: Series) -> dict[str, Any]:
     return figures
 
 
-def lost_warnings(name: str, lost: Sequence[Span]) -> list[str]:
-    lost_s = sum(span.end_s - span.start_s for span in lost)
-    return [f"{name} was lost for {lost_s:.1f} s, first at {first.start_s:.2f} s." for first in lost[:1]]
+def is_about(span: Span, name: str) -> bool:
+    """By its label too, as a region may be called "camera"."""
+    if span.label == "lost":
+        return span.track == f"{name}_track"
+    return span.track == name and span.label in UNSEEN
+
+
+def region_warnings(name: str, spans: Sequence[Span]) -> list[str]:
+    warnings = []
+    for label, text in _WARNINGS.items():
+        if own := [span for span in spans if span.label == label and is_about(span, name)]:
+            seconds, first_s = sum(s.end_s - s.start_s for s in own), min(s.start_s for s in own)
+            warnings.append(text.format(name=name, seconds=seconds, first_s=first_s))
+    return warnings
+
+
+def _unseen(meter: Meter, sights: NDArray, series: Series, timeline: Timeline) -> list[Span]:
+    """When a region could not be measured. What only hindsight shows of that is emptied, in place."""
+    name, times_s, spans = meter.region.name, timeline.times_s, []
+    qom, flow, track = (
+        [series[column] for part in SERIES[method] if (column := f"{name}_{part}") in series]
+        for method in ("difference", "flow", "track")
+    )
+    if qom or flow:
+        trusted = int(np.searchsorted(times_s, meter.placement.trusted_from_s))
+        for values in qom:
+            values[:trusted] = np.nan
+        for values in flow if trusted else ():
+            _leave_out(values, 0, trusted)
+        elsewhere = (sights == Sight.OTHER_SHOT) | (np.arange(len(sights)) < trusted)
+        spans += timeline.spans(elsewhere & (timeline.events != Event.DISSOLVE), name, "other_shot")
+        spans += timeline.spans(~elsewhere & (sights == Sight.OUT_OF_PICTURE), name, "out_of_picture")
+        hidden = np.zeros(len(times_s), bool)
+        for seen_s, again_s in meter.presence.hidden_s:
+            start, stop = np.searchsorted(times_s, seen_s, "right"), np.searchsorted(times_s, again_s)
+            hidden[start:stop] = True
+            for values in flow:
+                _leave_out(values, start, stop)
+        spans += timeline.spans(hidden & ~elsewhere & (sights == Sight.IN_VIEW), name, "hidden")
+    if track:
+        for misled_s in meter.misled_s:
+            for values in track:
+                values[slice(*np.searchsorted(times_s, misled_s))] = np.nan
+        spans += timeline.spans(np.isnan(track[0]), f"{name}_track", "lost")
+    return spans
+
+
+def _leave_out(flow: NDArray[np.float64], start: int, stop: int) -> None:
+    """Empty those rows, and let the position go on from where it was before them."""
+    flow[stop:] -= last_known(flow[: stop + 1]) - last_known(flow[:start])
+    flow[start:stop] = np.nan
+
+
+def last_known(flow: NDArray[np.float64]) -> float:
+    """Where a flow has got to, which is 0 before it has begun."""
+    return float(flow[np.isfinite(flow)][-1:].sum())
 
 
 def _mend(series: Series, timeline: Timeline, alpha: float) -> None:

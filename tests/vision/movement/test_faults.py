@@ -4,7 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.performances import greys, head, measure, path, small, spans
+from tests.performances import SIZE, greys, head, measure, path, small, spans
+from vision.io.video.writer import write_pictures
+from vision.movement import api
 
 
 @pytest.fixture(scope="module")
@@ -44,10 +46,58 @@ def test_cuts_are_gaps_and_the_head_is_found_again_after_them(played):
     report = measure(pictures, [head(show)])
     assert spans(report, "cut") == [(1, 1), (2, 2)]
     assert spans(report, "lost")[0] == pytest.approx((1, 2), abs=0.1)
-    assert np.nanmax(abs(np.diff(path(report, "head_1_flow"), axis=0))) < 4
+    assert spans(report, "other_shot") == [(1, 2)]
+    assert "head_1 was not measured for 1.0 s" in report.warnings[0]
+    for name in ("head_1_qom", "head_1_flow_x"):
+        assert (np.flatnonzero(np.isnan(report.series[name][1:])) + 1).tolist() == list(range(25, 51))
+    flow = path(report, "head_1_flow")
+    assert abs(np.diff(flow[np.isfinite(flow[:, 0])], axis=0)).max() < 4
     qom = measure(pictures, methods=["difference"]).series["all_qom"]
     assert np.flatnonzero(np.isnan(qom)).tolist() == [0, 25, 50]
     assert np.nanmax(qom) < 1.1 * np.nanmax(played[2])
+
+
+def elsewhere(pictures):
+    return [grey[::-1].copy() for grey in pictures]
+
+
+def test_a_box_finds_its_performer_when_the_shot_comes_back_framed_otherwise(played):
+    show, pictures, _ = played
+    moved = [np.pad(grey[:-12, :-40], ((12, 0), (40, 0)), "reflect") for grey in pictures[20:40]]
+    report = measure(pictures[:10] + elsewhere(pictures[10:20]) + moved, [head(show)], ["flow"])
+    assert spans(report, "other_shot") == [(0.4, 0.8)]
+    truth = show.path_px("head_1", show.times_s[21:40])
+    found = path(report, "head_1_flow")[21:]
+    assert abs(found - found[0] - (truth - truth[0])).max() < 2.5
+
+
+def test_a_region_that_is_drawn_on_each_shot_is_measured_in_each(played):
+    show, pictures, _ = played
+    x, y, w, h = show.box("head_1")
+    boxes = {0: (x, y, w, h), 0.6: (x, SIZE[1] - y - h, w, h)}
+    edited = pictures[:10] + elsewhere(pictures[10:25]) + pictures[25:35] + elsewhere(pictures[35:45])
+    report = measure(edited, [api.Region("it", boxes)], ["difference"])
+    assert spans(report, "other_shot") == [(0.4, 0.6)]
+    assert report.series["it_qom"][[30, 40]] == pytest.approx(
+        measure(pictures[:45], [head(show)], ["difference"]).series["head_1_qom"][[30, 40]], abs=0.03
+    )
+
+
+def test_a_region_that_is_drawn_on_a_later_shot_belongs_to_that_one(played, tmp_path):
+    show, pictures, _ = played
+    edited = elsewhere(pictures[:10]) + pictures[10:20] + elsewhere(pictures[20:30]) + pictures[30:40]
+    write_pictures(((n / 25, np.dstack([grey] * 3)) for n, grey in enumerate(edited)), tmp_path / "it.mp4")
+    region = api.Region("it", {1.4: show.box("head_1", 1.4)})
+    report = measure(edited, [region], ["difference", "flow"], video=tmp_path / "it.mp4")
+    assert spans(report, "other_shot") == [(0, 0.4), (0.8, 1.2)]
+    assert np.isnan(report.series["it_qom"][:11]).all()
+    assert report.series["it_flow_x"][11] == pytest.approx(0, abs=2)
+
+
+def test_a_region_that_is_drawn_on_a_black_leader_belongs_to_the_first_shot(played):
+    show, pictures, _ = played
+    edited = [pictures[0] * 0] * 5 + pictures[5:40] + elsewhere(pictures[40:45])
+    assert spans(measure(edited, [head(show)], ["difference"]), "other_shot") == [pytest.approx((1.6, 1.8))]
 
 
 def test_a_jump_within_one_view_is_a_cut():
@@ -57,10 +107,11 @@ def test_a_jump_within_one_view_is_a_cut():
     assert np.isnan(report.series["all_qom"][30:35]).all()
 
 
-def test_a_caption_that_appears_is_not_a_cut(played):
+@pytest.mark.parametrize("part", [np.s_[10:50, 20:220], np.s_[40:270, 50:340]], ids=["caption", "over all"])
+def test_something_that_appears_is_not_a_cut(played, part):
     pictures = [grey.copy() for grey in played[1][:30]]
     for grey in pictures[15:]:
-        grey[10:50, 20:220] = 250
+        grey[part] = 250
     assert spans(measure(pictures, methods=["difference"]), "cut") == []
 
 
@@ -85,10 +136,12 @@ def test_a_flash_is_neither_movement_nor_a_cut(played):
 
 
 def test_a_dissolve_is_not_movement(played):
-    _, pictures, qom = played
+    show, pictures, qom = played
     shares = np.interp(range(100), [40, 55], [0, 1])
     mixed = [cv2.addWeighted(grey, 1 - s, grey[::-1], s, 0) for grey, s in zip(pictures, shares, strict=True)]
-    report = measure(mixed, methods=["difference"])
+    report = measure(mixed, [head(show), api.Region("all", {0: (0, 0, *SIZE)})], ["difference"])
+    assert np.isnan(report.series["head_1_qom"][42:]).all()
+    assert np.isfinite(report.series["all_qom"][70:]).all()
     assert spans(report, "dissolve")[0] == pytest.approx((1.6, 2.2), abs=0.4)
     assert np.nanmax(report.series["all_qom"]) < 1.5 * np.nanmax(qom)
 

@@ -40,8 +40,11 @@ def test_quantity_of_motion_is_the_share_of_pixels_away_from_the_adapting_backgr
     assert report.spans == []
 
 
-def test_a_performer_who_stops_is_still_and_not_a_fault():
-    report = measure([square(20 + 3 * min(index, 15)) for index in range(40)])
+@pytest.mark.parametrize("regions", [[], [api.Region("all", {0: (10, 20, 100, 60)})]], ids=["whole", "drawn"])
+def test_a_performer_who_stops_is_still_and_not_a_fault(regions):
+    report = measure(
+        [square(20 + 3 * min(index, 15)) for index in range(40)], regions, ["difference", "flow"]
+    )
     assert report.spans == []
     assert np.isfinite(report.series["all_qom"][1:]).all()
     assert report.series["all_qom"][-1] == 0
@@ -73,7 +76,11 @@ def test_tracking_survives_a_bow_a_hand_and_dimming_light():
 
 def test_a_hidden_head_is_said_to_be_lost_and_is_found_again_and_not_its_neighbour():
     show = small(hidden_s=((1, 2.4),))
-    report = measure(greys(show), [head(show)], ["track"])
+    report = measure(greys(show), [head(show)], ["flow", "track"])
+    assert spans(report, "hidden") == [pytest.approx((1, 2.4), abs=0.25)]
+    flow = path(report, "head_1_flow")
+    assert np.isnan(flow[25:60]).all()
+    assert abs(np.diff(flow[np.isfinite(flow[:, 0])], axis=0)).max() < 4
     ((start_s, end_s),) = spans(report, "lost")
     assert start_s == pytest.approx(1)
     assert 2.4 <= end_s < 2.7

@@ -33,9 +33,8 @@ class Flow:
 
     def restart(self, time_s: float, picture: Picture, box: Box, view: View) -> None:
         """Go on from the same position, with this frame as the key."""
-        area = box.w * box.h
-        pixels = max(_SMALL_PIXELS, _WHOLE_PIXELS * area / math.prod(picture.size))
-        shrink = max(math.sqrt(area / pixels), 1)
+        pixels = max(_SMALL_PIXELS, _WHOLE_PIXELS * box.area / math.prod(picture.size))
+        shrink = max(math.sqrt(box.area / pixels), 1)
         self._shape = max(round(box.w / shrink), 16), max(round(box.h / shrink), 16)
         self._box, self._view, self._key_s, self._base = box, view, time_s, self.position
         self._key = picture.patch(box, *self._shape)

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from enum import IntEnum
 from functools import lru_cache
-from pathlib import Path
 
-from vision.errors import InputError
 from vision.movement.meters.difference import Background
 from vision.movement.meters.flow import Flow
-from vision.movement.picture import Picture, picture_at
-from vision.movement.regions import MAX_REGIONS, MIN_SIDE_PX, SAME_MOMENT_S, Box, Region
+from vision.movement.meters.placement import PictureAt, Placement
+from vision.movement.meters.presence import Presence
+from vision.movement.picture import Picture
+from vision.movement.regions import MAX_REGIONS, Box, Region
 from vision.movement.scene.camera import View
 from vision.movement.scene.events import Event, Scene
 from vision.movement.tracking.tracker import Tracker
@@ -23,6 +24,14 @@ SERIES = {
 """By method, what follows a region's name in the names of its series."""
 
 
+class Sight(IntEnum):
+    """Whether difference and flow have anything to look at. The last two name spans."""
+
+    IN_VIEW = 0
+    OUT_OF_PICTURE = 1
+    OTHER_SHOT = 2
+
+
 @lru_cache(2 * MAX_REGIONS)
 def _shown(name: str, box: Box, size: tuple[int, int]) -> tuple[Box, Mark]:
     """The part of a box that is in the picture. Most boxes never move, so it is seldom worked out."""
@@ -31,79 +40,65 @@ def _shown(name: str, box: Box, size: tuple[int, int]) -> tuple[Box, Mark]:
 
 class Meter:
     def __init__(
-        self, region: Region, methods: Sequence[str], time_s: float, picture: Picture, video: Path | None
+        self, region: Region, methods: Sequence[str], time_s: float, picture: Picture, picture_at: PictureAt
     ) -> None:
-        """From the first frame that is measured. The `video` shows the target if it was drawn on another."""
+        """From the first frame that is measured. `picture_at` shows the target if it was drawn on another."""
         self.region = region
         self.names = [f"{region.name}_{series}" for method in methods for series in SERIES[method]]
-        self.in_picture = True
+        self.sight = Sight.IN_VIEW
         self.marks: list[Mark] = []
         self.misled_s: list[tuple[float, float]] = []
         """From when, and until when, the tracker turned out to have followed something else."""
-        self._methods, self._size = methods, picture.size
-        self._coming = sorted(region.boxes.items(), reverse=True)
-        for box in region.boxes.values():
-            if min(box.within(picture.size)[2:]) < min(MIN_SIDE_PX, *picture.size):
-                width, height = picture.size
-                raise InputError(
-                    f"region {region.name!r} lies outside the picture, which is {width}x{height}"
-                )
-        while len(self._coming) > 1 and self._coming[-2][0] <= time_s + SAME_MOMENT_S:
-            self._coming.pop()
-        drawn_s, box = self._coming[-1]
-        self._box = self._drawn = box.within(picture.size)
-        self._flow = Flow()
+        self.placement = Placement(region, time_s, picture, picture_at)
+        self.presence = Presence()
+        self._methods, self._flow = methods, Flow()
         self._tracker: Tracker | None = None
-        self._last = picture
-        if video and "track" in methods and abs(drawn_s - time_s) > SAME_MOMENT_S:
-            if drawn_on := picture_at(video, drawn_s, picture):
-                self._tracker = Tracker(drawn_on, self._box)
-            if drawn_s < time_s:
-                self._coming.pop()
+        if "track" in methods and (drawn := self.placement.drawn):
+            self._tracker = Tracker(*drawn)
 
     def measure(
         self, time_s: float, picture: Picture, scene: Scene, background: Background | None
     ) -> list[float]:
         """This frame's values, in the order of `names`."""
-        redrawn, fresh_track = self._take_boxes(time_s, picture, scene)
-        box, mark = _shown(self.region.name, self._box, self._size)
-        was_in, self.in_picture = self.in_picture, box.w * box.h >= self._box.w * self._box.h / 2
-        sound = self.in_picture and scene.event == Event.NONE
-        values, self.marks = [], []
-        if self.in_picture and self._methods != ("track",):
-            self.marks.append(mark)
+        drawn = self.placement.update(time_s, picture, scene)
+        whole_box, was_in_view = self.placement.box, self.sight == Sight.IN_VIEW
+        box, mark = _shown(self.region.name, whole_box, picture.size)
+        if not self.placement.in_shot:
+            self.sight = Sight.OTHER_SHOT
+        else:
+            self.sight = Sight.IN_VIEW if box.area >= whole_box.area / 2 else Sight.OUT_OF_PICTURE
+        in_view = self.sight == Sight.IN_VIEW
+        values, self.marks = [], [mark] if in_view and self._methods != ("track",) else []
         if background:
-            values.append(background.changed_share(box) if sound else math.nan)
+            values.append(
+                background.changed_share(box) if in_view and scene.event == Event.NONE else math.nan
+            )
         if "flow" in self._methods:
-            if sound and was_in:
-                self._flow.follow(time_s, picture, box, scene.camera.view)
-            if self.in_picture and (redrawn or not was_in or scene.event not in (Event.NONE, Event.REPEAT)):
-                self._flow.restart(time_s, picture, box, scene.camera.view)
-            known = sound or scene.event == Event.FIRST
-            values += [self._flow.position.real, self._flow.position.imag] if known else [math.nan] * 2
+            if drawn:
+                self.presence.forget(time_s)
+            values += self._flowed(time_s, picture, scene, box, was_in_view, bool(drawn))
         if "track" in self._methods:
-            values += self._track(time_s, picture, scene, fresh_track)
-        self._last = picture
+            if drawn:
+                self._tracker = Tracker(*drawn)
+            values += self._tracked(time_s, picture, scene, drawn is not None and drawn.picture is picture)
         return values
 
-    def _take_boxes(self, time_s: float, picture: Picture, scene: Scene) -> tuple[bool, bool]:
-        """Move the box. Say whether it was drawn anew, and whether that was on this very frame."""
-        redrawn = on_this = False
-        while self._coming and self._coming[-1][0] <= time_s + SAME_MOMENT_S:
-            drawn_s, box = self._coming.pop()
-            self._box = self._drawn = box.within(self._size)
-            redrawn, on_this = True, drawn_s >= time_s - SAME_MOMENT_S or scene.event == Event.FIRST
-        if redrawn and "track" in self._methods:
-            # A time between two frames means the earlier, which is the one that a player shows.
-            self._tracker = Tracker(picture if on_this else self._last, self._box)
-        if scene.event == Event.CUT:
-            self._box = self._drawn
-        # The box stays on its performer as the camera moves, unless it is the picture itself.
-        elif not on_this and scene.step != View() and self._drawn != Box(0, 0, *self._size):
-            self._box = scene.step.carry(self._box)
-        return redrawn, on_this
+    def _flowed(
+        self, time_s: float, picture: Picture, scene: Scene, box: Box, was_in_view: bool, redrawn: bool
+    ) -> list[float]:
+        if self.sight != Sight.IN_VIEW:
+            return [math.nan] * 2
+        if scene.event == Event.NONE and was_in_view:
+            self._flow.follow(time_s, picture, box, scene.camera.view)
+        if redrawn or not was_in_view or scene.event not in (Event.NONE, Event.REPEAT):
+            self._flow.restart(time_s, picture, box, scene.camera.view)
+        if scene.event not in (Event.NONE, Event.FIRST):
+            return [math.nan] * 2
+        if not self.placement.is_whole_picture:
+            self.presence.check(time_s, picture, self.placement.box)
+        return [self._flow.position.real, self._flow.position.imag]
 
-    def _track(self, time_s: float, picture: Picture, scene: Scene, fresh: bool) -> list[float]:
+    def _tracked(self, time_s: float, picture: Picture, scene: Scene, fresh: bool) -> list[float]:
         if self._tracker and not fresh and scene.event != Event.REPEAT:
             if scene.event in (Event.FIRST, Event.CUT, Event.DISSOLVE):
                 self._tracker.interrupt(time_s, picture)

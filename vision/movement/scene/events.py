@@ -6,17 +6,22 @@ from enum import IntEnum
 import cv2
 import numpy as np
 
-from vision.movement.picture import Picture
-from vision.movement.scene.blocks import PLAIN, REPLACED, change, compare_blocks
+from vision.movement.picture import Grey, Picture, tones_apart
+from vision.movement.scene.blocks import PLAIN, REPLACED, STILL, change, compare_blocks
 from vision.movement.scene.camera import CameraWatch, View
 
 MOST_REPEATS = 4
 """In a row. More are a still scene."""
 DISSOLVE_FRAMES = 6
 """It takes this many to see a dissolve."""
+LEAST_JUMP = 0.03
+"""Of the picture's pixels."""
 
 _LEAST_CHANGE = 0.004
 _LONGEST_CADENCE = 25
+_LEFT_ALONE, _LEFT_STILL = 0.12, 0.08
+"""Shares of the picture that an object leaves: unchanged, and with its detail in place. A logo is less."""
+_NEW_TONES = 0.25
 
 
 class Event(IntEnum):
@@ -39,8 +44,8 @@ class Scene:
         self.event = Event.FIRST
         self.change = self.changed_share = 0.0
         """From the last frame that was not a repeat: see `blocks.change`."""
-        self.carried_on = 0.0
-        """Where the change leaps, the share of the last frame's movement that did not."""
+        self.local = False
+        """Whether the change leapt in only a part of the picture. A jump in time moves everybody."""
         self.step = View()
         """The camera's movement since that frame."""
         self.camera = CameraWatch(time_s, picture)
@@ -61,7 +66,10 @@ class Scene:
             self.event, self.step = Event.REPEAT, View()
             return
         leapt = self.change > 2 * self._changes[-1]
-        self.carried_on = self._carried_on(picture.thumbnail.shape[1]) if leapt else 0.0
+        self.local = (leapt and self.changed_share > LEAST_JUMP) and (
+            self._carried_on(picture.thumbnail.shape[1]) >= 0.6
+            or _appeared(self._shown[-1], picture.thumbnail)
+        )
         self._last_profile[:] = self.profile
         before, was_followed = self.camera.view, self.camera.moving
         was_moving = was_followed or self.event == Event.BLUR
@@ -85,7 +93,10 @@ class Scene:
         self._shown.append(picture.thumbnail)
 
     def _carried_on(self, width: int) -> float:
-        """By columns or by rows. Squares favour the performers over the grain."""
+        """The share of the last frame's movement that did not leap, by columns or by rows.
+
+        Squares favour the performers over the grain.
+        """
         weights = self._last_profile**2
         usual = weights * (self.profile < 1.4 * self._last_profile)
         return max(float(usual[axis].sum() / (weights[axis].sum() + 1)) for axis in np.s_[:width, width:])
@@ -115,7 +126,7 @@ class Scene:
         counts = min(compare_blocks(*pair).counts, compare_blocks(*pair[::-1]).counts, key=lambda n: n[PLAIN])
         replaced = counts[REPLACED] >= 0.6 * (counts.sum() - counts[PLAIN])
         widely = self.changed_share > 0.5 or counts[REPLACED] > 0.15 * counts.sum()
-        if not (replaced and widely):
+        if not (replaced and widely) or _appeared(*pair):
             return Event.NONE
         # A jolt of the camera replaces the detail too, but leaves light and dark about where they were.
         if was_moving:
@@ -134,3 +145,22 @@ class Scene:
         first, middle, last = (stage[::4, ::4].astype(np.float32).ravel() for stage in stages)
         early, late = middle - first, last - middle
         return bool(early @ late > 0.85 * max(early @ early, late @ late) and np.mean(abs(late) > 3) > 0.4)
+
+
+def _appeared(old: Grey, new: Grey) -> bool:
+    """Whether something came or went in one part of an unchanged view, such as a caption or a passer-by.
+
+    A cut leaves no such rest. A jump in time does, but it only moves what was there, so the tones stay.
+    """
+    changed = np.nonzero(cv2.absdiff(old, new) > 8)
+    if not len(changed[0]):
+        return False
+    # Without the few changes that the performers make elsewhere.
+    part = tuple(slice(*np.quantile(axis, [0.04, 0.96]).astype(int) + np.array([0, 1])) for axis in changed)
+    if (
+        old[part].size > 0.92**2 * (1 - _LEFT_ALONE) * old.size
+        or tones_apart(old[part], new[part]) < _NEW_TONES
+    ):
+        return False
+    counts = compare_blocks(old, new).counts
+    return bool(counts[STILL] > _LEFT_STILL * counts.sum())

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
-from vision.movement.scene.events import Event
+from vision.movement.scene.events import LEAST_JUMP, Event
 from vision.results import Span
 
 Flags = NDArray[np.bool_]
@@ -23,7 +23,7 @@ class Timeline:
     events: NDArray[np.int64]
     changes: NDArray[np.float64]
     changed_shares: NDArray[np.float64]
-    carried_on: NDArray[np.float64]
+    local: Flags
 
     @property
     def step_s(self) -> float:
@@ -71,9 +71,8 @@ class Timeline:
         before, after = most[1 : len(changes) + 1], most[_JUMP_NEIGHBOURS + 2 :][: len(changes)]
         # Something that appears in a scene where nothing else ever moves is an event, not a cut.
         sudden = (changes > 4 * np.maximum(before, after)) & (np.maximum(before, after) > 0.003 * changes)
-        sudden &= (self.changed_shares[shown] > 0.03) & (self.events[shown] == Event.NONE)
-        # A jump moves everybody. A caption, or something that covers one performer, leaves the rest going.
-        sudden &= self.carried_on[shown] < 0.6
+        sudden &= (self.changed_shares[shown] > LEAST_JUMP) & (self.events[shown] == Event.NONE)
+        sudden &= ~self.local[shown]
         sudden[:_JUMP_NEIGHBOURS] = False
         return shown[sudden].tolist()
 

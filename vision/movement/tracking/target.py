@@ -62,6 +62,10 @@ class Memory:
     look: Features
     """Of the target alone."""
 
+    @classmethod
+    def of(cls, picture: Picture, place: Place) -> "Memory":
+        return cls(place.window(picture), looks(picture, [place])[0])
+
     def towards(self, other: "Memory", share: float) -> "Memory":
         return Memory(
             self.window + share * (other.window - self.window), self.look + share * (other.look - self.look)

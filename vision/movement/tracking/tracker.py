@@ -9,7 +9,7 @@ from vision.movement.regions import Box
 from vision.movement.scene.camera import View
 from vision.movement.tracking.rivals import Rivals
 from vision.movement.tracking.search import Search
-from vision.movement.tracking.target import Memory, Place, Sighting, likeness, looks
+from vision.movement.tracking.target import Memory, Place, Sighting, likeness
 
 _LEARNING = 0.025
 _FIRST_SHARE = 0.15
@@ -52,7 +52,7 @@ class Tracker:
         self.misled_since_s: float | None = None
         """Set for one frame, when the boxes from this time on turn out to have been on something else."""
         self._place, self._speed = Place(complex(*box.centre), complex(box.w, box.h)), 0j
-        self._first = Memory(self._place.window(picture), looks(picture, [self._place])[0])
+        self._first = Memory.of(picture, self._place)
         self._usual_size, self._frames = self._place.size, 0
         self._view = View()
         """All of the camera's steps so far."""
