@@ -2,12 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
+
+import numpy as np
 
 from vision.analyser import Analyser, Trimmer
 from vision.behaviour import api as behaviour
 from vision.conducting import api as conducting
+from vision.frame import Camera, DepthFrame
+from vision.io.drawing.shading import picture
 from vision.io.formats import Reader
+from vision.io.packets.codec import Encoder, decode
 from vision.io.source import Source
 from vision.io.tables.landmarks import LandmarkSource
 from vision.io.tables.series import SeriesSource
@@ -66,7 +72,16 @@ ANALYSES = {
 }
 
 
+@cache
+def warm_up(kind: str) -> None:
+    """Compile or load every kernel that a depth frame meets between the camera and the screen."""
+    ANALYSES[kind].warm_up()
+    wall = DepthFrame(0.0, Camera(64, 48, 60.0, 60.0, 32.0, 24.0, 0.001), np.full((48, 64), 700, np.uint16))
+    if (frame := ANALYSES[kind].trimmer()(wall)).trimmed:
+        picture(decode(Encoder().encode(frame)))
+
+
 def warm_trimmer(kind: str) -> Trimmer:
     """For a depth camera, whose first frames must not wait for kernels to be compiled."""
-    ANALYSES[kind].warm_up()
+    warm_up(kind)
     return ANALYSES[kind].trimmer()

@@ -20,7 +20,7 @@ from vision.capture.pairing import Pairing, pair
 from vision.capture.ready import always_loaded
 from vision.capture.realsense import camera_frames
 from vision.capture.webcam import webcam_frames
-from vision.catalog import ANALYSES, warm_trimmer
+from vision.catalog import ANALYSES, warm_trimmer, warm_up
 from vision.errors import CamitError, InputError
 from vision.frame import ColourFrame, Frame
 from vision.io.formats import open_source
@@ -94,7 +94,7 @@ def _stream(args: argparse.Namespace, folder: Path) -> None:
     elif args.mirrored:
         raise CamitError("--mirrored is only for --webcam, or --play of a video")
     else:
-        ANALYSES["posture"].warm_up()
+        warm_up("posture")
     Agent(pairing, feed, new_trimmer, folder / "spool").run()
 
 

@@ -15,7 +15,7 @@ from sessions.kinds import DEFAULT_KIND, KINDS
 from sessions.posture.categories import Categories, Posture, categories_for
 from sessions.progress.counting import SCORER, practised, today_number
 from students.models import Student
-from vision.posture.sight import SIDES
+from vision.frame import SIDES
 
 FREE_PLAY = "Free play"
 _FOCUS_TAKES = 5

@@ -1,6 +1,5 @@
 """The site's use of an analyser, the same for a live take and in the worker."""
 
-import functools
 import secrets
 import shutil
 import threading
@@ -14,13 +13,10 @@ from sessions.models import Take
 from sessions.scoring.readings import Describer, ReadingsWriter, revise_readings
 from students.models import Student
 from students.passages import Passage
-from vision.catalog import ANALYSES
+from vision import catalog
 from vision.frame import Frame, TableFrame
-from vision.io.drawing.shading import picture
 from vision.io.outputs import write_report
-from vision.io.packets.codec import Encoder, decode
 from vision.results import Reading, Report
-from vision.simulate.piano import pianist
 
 _GUIDED = "A guided minute has faults in it on purpose, so it gets no score."
 
@@ -31,15 +27,7 @@ def warm_up(kinds: Iterable[str] = KINDS) -> None:
     """Return once these kinds' kernels are compiled. Only the first caller does the work."""
     for kind in kinds:
         with _warming[kind]:
-            _warm_up_packets()
-            ANALYSES[kind].warm_up()
-
-
-@functools.cache
-def _warm_up_packets() -> None:
-    # Packets and pictures have kernels of their own.
-    shot = next(pianist.perform(0, [pianist.Passage(1, "correct", "correct")]))
-    picture(decode(Encoder().encode(ANALYSES["posture"].trimmer()(shot.frame))))
+            catalog.warm_up(kind)
 
 
 class Watching:

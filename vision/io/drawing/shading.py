@@ -42,7 +42,8 @@ def picture(frame: Frame) -> NDArray[np.uint8]:
     if not isinstance(frame, DepthFrame):
         return np.tile(_NO_READING, (2, 2, 1))
     camera, surface = frame.camera, frame.surface or _GUESSED_SURFACE
-    rise, height_mm = _rise_per_unit(camera, surface.up), surface.camera_height_mm
+    # A whole number would have the kernel compiled once more, in the middle of a take.
+    rise, height_mm = _rise_per_unit(camera, surface.up), float(surface.camera_height_mm)
     if frame.detail is None:
         rgb = np.empty((camera.height, camera.width, 3), np.uint8)
         _shade(frame.depth, rise, height_mm, np.ones((1, 1), np.bool_), max(rgb.shape), 1, rgb)
