@@ -12,8 +12,8 @@ from vision.errors import InputError
 from vision.frame import SIDES, ColourFrame, Landmarks
 from vision.io.limits import MAX_LANDMARK_PX
 from vision.io.source import Source
-from vision.io.tables.cells import MAX_TABLE_BYTES, Table, parse_table
-from vision.io.tables.series import check_times
+from vision.io.tables.cells import read_records
+from vision.io.tables.series import MAX_SERIES_BYTES, check_times, read_numbers
 
 COLUMNS = {side: [f"{side}_{joint}_{axis}" for joint in range(21) for axis in "xyz"] for side in SIDES}
 
@@ -30,14 +30,22 @@ class LandmarkTable:
 
 def parse_landmarks(data: bytes) -> LandmarkTable:
     """A table may leave out all the columns of one hand."""
-    table = parse_table(data, ["time_s"])
-    if not any(name in table.columns for names in COLUMNS.values() for name in names):
+    columns, separator, records = read_records(data, ["time_s"], MAX_SERIES_BYTES)
+    hands = [side for side, names in COLUMNS.items() if set(names) & set(columns)]
+    if not hands:
         raise InputError("it has no hand landmarks: expected columns such as left_0_x or right_0_x")
-    if not table.rows:
-        raise InputError("it has no rows under its header")
-    times_s = np.array([table.number(row, "time_s") for row in table.rows])
-    check_times(times_s, [row.line for row in table.rows])
-    landmarks = np.stack([_hand(table, names) for names in COLUMNS.values()], axis=1)
+    wanted = ["time_s", *(name for side in hands for name in COLUMNS[side])]
+    for name in wanted:
+        if (count := columns.count(name)) != 1:
+            raise InputError(f"it has {count} columns named {name}" if count else f"it has no column {name}")
+    # Other columns may hold anything, and one with no name is not read.
+    named = [name if name in wanted else "" for name in columns]
+    kept, values, lines, _ = read_numbers(named, separator, records, wanted)
+    times_s = check_times(values[:, kept.index("time_s")].copy(), lines)
+    landmarks = np.full((len(times_s), 2, 21, 3), np.nan, np.float32)
+    for side in hands:
+        own = values[:, [kept.index(name) for name in COLUMNS[side]]]
+        landmarks[:, SIDES.index(side)] = _hand(own, COLUMNS[side], lines)
     seen = landmarks[..., :2][np.isfinite(landmarks[..., :2])]
     # MediaPipe gives shares of the width and the height, which would squash the hand if taken for lengths.
     if seen.size and abs(seen).max() <= _MAX_SHARE:
@@ -47,16 +55,9 @@ def parse_landmarks(data: bytes) -> LandmarkTable:
     return LandmarkTable(times_s, landmarks)
 
 
-def _hand(table: Table, names: list[str]) -> NDArray[np.float32]:
-    counts = [table.columns.count(name) for name in names]
-    if not any(counts):
-        return np.full((len(table.rows), 21, 3), np.nan, np.float32)
-    for name, count in zip(names, counts, strict=True):
-        if count != 1:
-            raise InputError(f"it has {count} columns named {name}" if count else f"it has no column {name}")
-    values = np.array([[table.number(row, name) for name in names] for row in table.rows])
+def _hand(values: NDArray[np.float64], names: list[str], lines: NDArray) -> NDArray[np.float64]:
     for row, column in np.argwhere(abs(values) > MAX_LANDMARK_PX)[:1]:
-        raise InputError(f"line {table.rows[row].line}: {names[column]} is too large to be in pixels")
+        raise InputError(f"line {lines[row]}: {names[column]} is too large to be in pixels")
     empty = np.isnan(values).all(axis=0)
     if empty.any() and not empty.all():
         raise InputError(
@@ -64,7 +65,7 @@ def _hand(table: Table, names: list[str]) -> NDArray[np.float32]:
         )
     # Part of a hand cannot be measured, and some programs write zeros for a hand that they did not see.
     values[np.isnan(values).any(axis=1) | ~values.any(axis=1)] = np.nan
-    return values.reshape(-1, 21, 3).astype(np.float32)
+    return values.reshape(-1, 21, 3)
 
 
 class LandmarkSource(Source):
@@ -73,7 +74,7 @@ class LandmarkSource(Source):
     def __init__(self, path: Path) -> None:
         super().__init__()
         with path.open("rb") as file:
-            self._table = parse_landmarks(file.read(MAX_TABLE_BYTES + 1))
+            self._table = parse_landmarks(file.read(MAX_SERIES_BYTES + 1))
 
     def _frames(self) -> Generator[ColourFrame, None, None]:
         no_elbows = np.full((2, 2), np.nan, np.float32)

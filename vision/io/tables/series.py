@@ -22,6 +22,7 @@ MAX_VALUE = 1e15
 
 _BLOCK_CELLS = 65536
 _PLAIN = re.compile(r"[-+.\deE]*", re.ASCII)
+_WHOLE = re.compile(r"[-+\d]*", re.ASCII)
 _LIKE_A_NUMBER = re.compile(r"[-+]?[.,]?\d[-+.,\deE]*")
 
 
@@ -54,10 +55,11 @@ def read_numbers(
             raise InputError(f"it has over {MAX_CELLS:,} cells")
         cells = list(chain.from_iterable(row + [""] * (len(columns) - len(row)) for _, row in block))
         values = np.full((len(block), len(kept)), np.nan)
-        table = None
+        # Beside a decimal comma, a point may mark thousands.
+        table, plain = None, _WHOLE if "," in "".join(cells) else _PLAIN
         for place, name in enumerate(kept):
             column = cells[columns.index(name) :: len(columns)]
-            if name in words or _read_plain(column, values[:, place]):
+            if name in words or _read_plain(column, plain, values[:, place]):
                 continue
             if name not in numbered and _is_words(column):
                 words.append(name)
@@ -92,9 +94,9 @@ def _blocks(records: Iterator[Record], rows: int) -> Iterator[list[Record]]:
         yield block
 
 
-def _read_plain(column: list[str], into: NDArray[np.float64]) -> bool:
+def _read_plain(column: list[str], plain: re.Pattern[str], into: NDArray[np.float64]) -> bool:
     """Read cells that have no two meanings, all at once. The rest go through `Table.number`."""
-    if _PLAIN.fullmatch("".join(column)):
+    if plain.fullmatch("".join(column)):
         with suppress(ValueError):
             into[:] = np.array([cell or "nan" for cell in column] if "" in column else column, np.float64)
             return True

@@ -4,7 +4,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from vision.errors import InputError
-from vision.io.tables.cells import write_table
+from vision.io.tables.cells import MAX_TABLE_BYTES, write_table
 from vision.io.tables.landmarks import COLUMNS, parse_landmarks
 
 HAND = [str(100 + index) for index in range(63)]
@@ -39,6 +39,13 @@ def test_a_spreadsheets_table_of_one_hand_is_read():
     assert table.landmarks[0, 1, 1].tolist() == [103.25, 104.25, 105.25]
 
 
+def test_other_columns_may_hold_anything_and_a_long_take_is_not_too_long():
+    notes = ["la " * 40_000, "3b"]
+    data = csv([*RIGHT, "note", "note"], *([str(time_s), *HAND, *notes] for time_s in range(150)))
+    assert len(data) > MAX_TABLE_BYTES
+    assert parse_landmarks(data).landmarks[-1, 1, 0].tolist() == [100, 101, 102]
+
+
 def test_part_of_a_hand_or_all_zeros_is_not_seen():
     table = parse_landmarks(csv(RIGHT, ["0", *HAND], ["1", *HAND[:30]], ["2", *["0"] * 63], ["3"]))
     assert np.isnan(table.landmarks[:, 1]).sum(axis=(1, 2)).tolist() == [0, 63, 63, 63]
@@ -56,7 +63,7 @@ def test_part_of_a_hand_or_all_zeros_is_not_seen():
         ([RIGHT, ["", *HAND]], "line 2: time_s is empty"),
         ([RIGHT, ["1700000000", *HAND]], "line 2: time_s is 1700000000"),
         ([RIGHT, ["0", "wrist", *HAND[1:]]], "line 2: right_0_x must be a plain number"),
-        ([RIGHT, ["0", "1e300", *HAND[1:]]], "line 2: right_0_x is too large"),
+        ([RIGHT, ["0", "1e9", *HAND[1:]]], "line 2: right_0_x is too large"),
         ([RIGHT, ["0", *["0.5"] * 63]], "not in pixels"),
     ],
 )

@@ -39,6 +39,7 @@ def test_a_table_as_people_save_it_gives_the_same_numbers(text):
         (CLEAN + "1,high,1\n", "line 5: x must be a plain number"),
         (CLEAN + "1,1e999,1\n", "line 5: x is over the limit"),
         (CLEAN + '1,"1,250",1\n', "line 5: x is 1,250, which may mean"),
+        ("time_s;x;y\n0,5;1.250;1\n", "line 2: x is 1.250, which may mean"),
         ("time_s,x,y,z\n0,1,1,2\n1,1,1,two\n", "line 3: z must be a plain number"),
         ("time_s,x,y,z,Z\n0,1,1,1,1\n", "two columns named z"),
         ("time_s,x,y\n", "no rows"),
