@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import vision
+from vision.io.footage import read_video
 from vision.simulate.concert.performance import Performance
 from vision.simulate.conducting.paths import Passage, perform
 
@@ -26,6 +27,7 @@ def test_own_pictures_are_measured_as_a_video_s_are():
 
 def test_damage_is_a_warning_that_names_the_file_and_progress_ends_at_one(tmp_path):
     CONCERT.write(path := tmp_path / "cut.mp4", sound=False)
+    assert [each.time_s for each in read_video(str(path))] == pytest.approx(CONCERT.times_s)
     path.write_bytes(path.read_bytes()[:-500])
     shares = []
     with pytest.warns(UserWarning, match="cut.mp4: readable up to"):
