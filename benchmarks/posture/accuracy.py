@@ -17,10 +17,9 @@ from benchmarks.scores import (
     print_confusion,
     print_table,
 )
-from vision.frame import DepthFrame
+from vision.frame import SIDES, DepthFrame
 from vision.io.formats import open_source
 from vision.posture import api
-from vision.posture.sight import SIDES
 from vision.results import Reading
 from vision.simulate.piano.pianist import perform
 from vision.simulate.piano.scene import Shot

@@ -8,10 +8,9 @@ from numba import njit
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.svm import SVC
 
-from vision.frame import DepthFrame
+from vision.frame import SIDES, DepthFrame
 from vision.posture.depth.descriptors import honv
 from vision.posture.depth.segment.features import depth_context_offsets
-from vision.posture.sight import SIDES
 from vision.simulate.piano.scene import Shot
 
 _OFFSETS_MM = depth_context_offsets(rings=5, reach_mm=200)[:, 0]

@@ -12,8 +12,8 @@ from vision.conducting.plan import Plan
 from vision.conducting.recognition.matching import Matcher
 from vision.conducting.recognition.templates import Template, built_in, joined
 from vision.conducting.report import report
-from vision.conducting.samples import SIDES, Recorder, Samples
-from vision.frame import Frame, TableFrame
+from vision.conducting.samples import Recorder, Samples
+from vision.frame import SIDES, Frame, TableFrame
 from vision.results import Cue, Mark, Reading, Report, Value
 
 _STATES = ("unseen", "still", "moving", "conducting")

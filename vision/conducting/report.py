@@ -16,7 +16,8 @@ from vision.conducting.recognition.matching import Matcher
 from vision.conducting.recognition.reading import read
 from vision.conducting.recognition.timeline import Timeline
 from vision.conducting.recognition.trace import Floats
-from vision.conducting.samples import SIDES, Samples
+from vision.conducting.samples import Samples
+from vision.frame import SIDES
 from vision.results import Report, Span
 
 _LEAST_BARS = 2

@@ -9,7 +9,6 @@ from vision.conducting.recognition.trace import Floats, seen
 from vision.errors import InputError
 from vision.frame import Frame, TableFrame
 
-SIDES = ("left", "right")
 LEAST_HEIGHT_M = 0.04
 """A camera's hand that moves less is not conducting. A table has no unit."""
 

@@ -7,10 +7,10 @@ from typing import Any, Protocol
 import numpy as np
 
 from vision.errors import InputError
-from vision.frame import Frame
+from vision.frame import SIDES, Frame
 from vision.posture.categories import Category
 from vision.posture.cues import Cues
-from vision.posture.sight import SIDES, Floats, Sight, Watcher
+from vision.posture.sight import Floats, Sight, Watcher
 from vision.posture.steady import SteadyVerdict
 from vision.posture.tally import Tally
 from vision.results import Mark, Reading, Report

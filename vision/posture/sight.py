@@ -11,7 +11,6 @@ from vision.results import Value
 
 Floats = NDArray[np.float32]
 
-SIDES = ("left", "right")
 LANDMARKS = "landmarks"
 """The descriptor of ordinary video. Every other is of depth."""
 MEASURED = 4

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from vision.frame import SIDES
 from vision.posture.categories import Category
-from vision.posture.sight import PROBLEMS, SIDES
+from vision.posture.sight import PROBLEMS
 from vision.results import Reading, Report, Span
 
 LEAST_JUDGED_S = 1.0
@@ -84,17 +85,12 @@ class Tally:
         """For each hand, the usual value of each measure while it played."""
         medians: dict[str, dict[str, float]] = {side: {} for side in SIDES}
         for side, found in medians.items():
-            playing = np.isin(
-                np.array(self._columns.get(f"{side}_state", []), object), ["judged", "untaught"]
-            )
+            states = np.array(self._columns.get(f"{side}_state", []), object)
+            playing = np.isin(states, ["judged", "untaught"])
             for name, column in self._columns.items():
-                if name.startswith(side) and name.endswith(("_mm", "_pct", "_deg")):
-                    values = np.array(column)[playing & np.isfinite(column)]
-                    found |= (
-                        {name.removeprefix(f"{side}_"): round(float(np.median(values)), 1)}
-                        if len(values)
-                        else {}
-                    )
+                is_measure = name.startswith(side) and name.endswith(("_mm", "_pct", "_deg"))
+                if is_measure and len(values := np.array(column)[playing & np.isfinite(column)]):
+                    found[name.removeprefix(f"{side}_")] = round(float(np.median(values)), 1)
         return medians
 
     def _no_score_reason(

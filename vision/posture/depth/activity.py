@@ -1,13 +1,12 @@
 """Whether a hand is playing. Hands in transit or off the keys are not judged."""
 
 import math
-from collections import deque
 
 import numpy as np
-from numpy.typing import NDArray
 
 from vision.posture.depth.gauge import Measures
 from vision.posture.depth.hands import SeenHand
+from vision.posture.trail import Trail
 
 _MOVING_MM_S = (450.0, 300.0)
 _LIFTED_MM = (32.0, 24.0)
@@ -23,7 +22,7 @@ class Activity:
     """One hand's recent movement, and its measures with the sensor's jitter taken out."""
 
     def __init__(self) -> None:
-        self._trail: deque[tuple[float, NDArray]] = deque()
+        self._trail = Trail(_SPEED_OVER_S)
         self._calm = np.zeros(len(Measures._fields) + 1)
         self.state = "unseen"
 
@@ -36,15 +35,9 @@ class Activity:
         if hand is None:
             self.state = "unseen"
             return self.state
-        step_s = time_s - self._trail[-1][0] if self._trail else math.inf
-        self._calm += (np.array([*hand.measures, _keys_near(hand)]) - self._calm) * -math.expm1(
-            -step_s / _CALM_S
-        )
-        self._trail.append((time_s, hand.crop.place_mm))
-        while len(self._trail) > 1 and time_s - self._trail[1][0] >= _SPEED_OVER_S:
-            self._trail.popleft()
-        then_s, place_mm = self._trail[0]
-        speed_mm_s = math.hypot(*(hand.crop.place_mm - place_mm)) / max(time_s - then_s, _SPEED_OVER_S)
+        step_s, speed_mm_s = self._trail.add(time_s, hand.crop.place_mm)
+        now = np.array([*hand.measures, _keys_near(hand)])
+        self._calm += (now - self._calm) * -math.expm1(-step_s / _CALM_S)
 
         was_off = self.state == "off_keys"
         lifted = self.measures.tip_height_mm > _LIFTED_MM[was_off]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.frame import DepthFrame
+from vision.frame import SIDES, DepthFrame
 from vision.posture.depth.crop import CELL_MM, Crop
 from vision.posture.depth.descriptors import DESCRIPTORS
 from vision.posture.depth.eyes import Eyes
@@ -14,7 +14,7 @@ from vision.posture.depth.gauge import Measures, measure
 from vision.posture.depth.segment.regions import Regions
 from vision.posture.depth.segment.relief import Relief
 from vision.posture.depth.segment.sightings import ARM
-from vision.posture.sight import SIDES, Floats
+from vision.posture.sight import Floats
 
 _SAME_HAND_MM, _QUICKEST_MM_S = 50.0, 900.0
 _LOST_S = 0.35

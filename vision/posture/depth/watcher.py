@@ -1,11 +1,11 @@
 """A trimmed depth frame in; each hand's state, measures and features out."""
 
-from vision.frame import DepthFrame
+from vision.frame import SIDES, DepthFrame
 from vision.posture.depth.activity import Activity
 from vision.posture.depth.eyes import Eyes
 from vision.posture.depth.hands import HandFinder, SeenHand, hand_features, hand_mask
 from vision.posture.depth.setup_check import check_setup
-from vision.posture.sight import SIDES, HandSight, Sight
+from vision.posture.sight import HandSight, Sight
 
 _SHOWN = ("wrist_height_mm", "arch_height_mm", "wrist_angle_deg")
 

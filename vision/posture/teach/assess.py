@@ -43,8 +43,9 @@ def assess(
     features, labels, _ = pooled(examples)
     takes = np.concatenate([np.full(len(part.looks), n) for n, part in enumerate(examples)])
     by_take = _held_out(features, labels, takes, fit)
+    recall = _recall(labels, by_take)
     if in_use is None:
-        return Assessment(_recall(labels, by_take), True)
+        return Assessment(recall, True)
     # The contest is even: on old labels both have seen the answers, and on new ones neither has.
     old = np.concatenate(
         [np.array(k, bool)[part.span_index] for part, k in zip(examples, known, strict=True)]
@@ -54,7 +55,6 @@ def assess(
     ours_share, theirs_share = (
         np.mean([*_recall(labels, given).values()] or [0]) for given in (ours, theirs)
     )
-    recall = _recall(labels, by_take)
     # Takes that contradict each other can each be learnt by heart, so a tie is then not enough.
     lead = _CLEAR_LEAD if np.mean([*recall.values()] or [1]) < _CONFUSED else -_TIE
     return Assessment(recall, bool(ours_share >= theirs_share + lead))

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.errors import InputError
-from vision.frame import Frame
+from vision.frame import SIDES, Frame
 from vision.io.models import read_model, write_model
-from vision.posture.sight import SIDES, Watcher
+from vision.posture.sight import Watcher
 from vision.results import Span
 
 _KIND, _VERSION = "posture looks", 1

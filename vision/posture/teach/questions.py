@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from vision.frame import SIDES
 from vision.posture.classifier import Classifier
-from vision.posture.sight import SIDES, Floats
+from vision.posture.sight import Floats
 from vision.posture.teach.learn import FEWEST_EXAMPLES
 from vision.posture.teach.looks import Looks
 from vision.posture.teach.projection import centred, principal

@@ -7,9 +7,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.frame import ColourFrame, Landmarks
+from vision.frame import SIDES, ColourFrame, Landmarks
 from vision.landmarks.tracker import HandTracker
-from vision.posture.sight import SIDES
 
 _LOOK_EVERY_S = 1 / 15
 _EARLY_S = 0.02

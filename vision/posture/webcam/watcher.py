@@ -1,14 +1,14 @@
 """A trimmed colour frame in; each hand's state, measures and features out."""
 
 import math
-from collections import deque
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.frame import ColourFrame, Landmarks
-from vision.posture.sight import SIDES, HandSight, Sight
+from vision.frame import SIDES, ColourFrame, Landmarks
+from vision.posture.sight import HandSight, Sight
+from vision.posture.trail import Trail
 from vision.posture.webcam.setup_check import SetupCheck
 from vision.posture.webcam.shape import Shape, shape_of
 from vision.results import Value
@@ -68,23 +68,18 @@ class _Hand:
     """One hand's recent movement, and its measures with the landmarks' jitter taken out."""
 
     def __init__(self) -> None:
-        self._trail: deque[tuple[float, NDArray]] = deque()
+        self._trail = Trail(_SPEED_OVER_S)
         self._calm = np.full(len(_SHOWN), np.nan)
         self._moving = False
 
     def update(self, time_s: float, wrist_px: NDArray, shape: Shape) -> bool:
         """Whether it is in transit."""
-        step_s = time_s - self._trail[-1][0] if self._trail else math.inf
+        step_s, speed_px_s = self._trail.add(time_s, wrist_px)
         now = np.array(
             [100 * shape.wrist_height, 100 * shape.arch_height, shape.bend_deg, shape.wrist_angle_deg]
         )
         self._calm = now + np.nan_to_num(self._calm - now) * math.exp(-step_s / _CALM_S)
-        self._trail.append((time_s, wrist_px))
-        while len(self._trail) > 1 and time_s - self._trail[1][0] >= _SPEED_OVER_S:
-            self._trail.popleft()
-        then_s, place_px = self._trail[0]
-        speed = math.dist(wrist_px, place_px) / shape.length_px / max(time_s - then_s, _SPEED_OVER_S)
-        self._moving = speed > _MOVING[self._moving]
+        self._moving = speed_px_s / shape.length_px > _MOVING[self._moving]
         return self._moving
 
     def measures(self, from_side: bool) -> dict[str, Value]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from vision.frame import SIDES
 from vision.simulate.piano.hand import Hand, Pose, build_hand
 from vision.simulate.piano.scene import Scene, Shot
 from vision.simulate.render import Floats
@@ -38,7 +39,7 @@ def perform(
 
 
 def perform_in(scene: Scene, passages: Iterable[Passage], fps: float, rng: Generator) -> Iterator[Shot]:
-    players = {side: _Playing(scene, side, rng) for side in ("left", "right")}
+    players = {side: _Playing(scene, side, rng) for side in SIDES}
     index, end_s = 0, 0.0
     for passage in passages:
         end_s += passage.seconds

@@ -1,3 +1,4 @@
+import av
 import numpy as np
 import pytest
 
@@ -22,6 +23,11 @@ def made_playable(folder, name):
     return original, copy, make_playable(original, copy, lambda share: None)
 
 
+def beep_s(path):
+    runs = read_sound(path)
+    return next(time_s + np.argmax(samples > 0.2) / 48000 for time_s, samples in runs if samples.max() > 0.2)
+
+
 @pytest.mark.parametrize("name", FORMS)
 def test_a_copy_is_made_only_if_needed_and_has_the_same_frames_at_the_same_times(tmp_path, name):
     original, copy, found = made_playable(tmp_path, name)
@@ -39,12 +45,20 @@ def test_a_copy_is_made_only_if_needed_and_has_the_same_frames_at_the_same_times
 @pytest.mark.parametrize("name", ["late.mp4", "late.ts", "variable.webm", "anamorphic.mpg"])
 def test_the_sound_of_a_copy_stays_with_its_frame(tmp_path, name):
     _, copy, found = made_playable(tmp_path, name)
-    beep_s = next(
-        time_s + np.argmax(samples > 0.2) / 48000
-        for time_s, samples in read_sound(copy)
-        if samples.max() > 0.2
-    )
-    assert beep_s == pytest.approx(found.times_s[10], abs=0.02)
+    assert beep_s(copy) == pytest.approx(found.times_s[10], abs=0.02)
+
+
+def test_the_sound_of_a_broadcast_cut_between_key_frames_stays_with_its_frame(tmp_path):
+    whole, cut = write_numbered(tmp_path / "whole.ts", **FORMS["late.ts"], bf="0"), tmp_path / "cut.ts"
+    with av.open(str(whole)) as old, av.open(str(cut), "w") as new:
+        streams = [new.add_stream_from_template(each) for each in old.streams]
+        packets = [each for each in old.demux() if each.size]
+        packets.remove(next(each for each in packets if each.stream.type == "video"))
+        for packet in packets:
+            packet.stream = streams[packet.stream_index]
+            new.mux(packet)
+    # Frame 10 has the beep, and 29 is the last.
+    assert beep_s(cut) == pytest.approx(list(VideoReader(cut))[10 - 30].time_s, abs=0.02)
 
 
 @pytest.mark.parametrize("name", ["plain.webm", "late.ts", "reordered.mkv", "fragments.mp4"])
