@@ -182,12 +182,18 @@ class Visitor:
         return take
 
     def upload(self, student, path, query=""):
-        data = path.read_bytes()
-        url = f"{student}upload/{query}"
-        position = self.submit(url, name=path.name, size=len(data), fingerprint="1").json()
-        while (offset := position["offset"]) < len(data):
-            chunk = data[offset : offset + position["chunk_bytes"]]
-            position = self.request("PUT", f"{position['url']}chunk/{offset}", data=chunk).json()
+        return self.send(f"{student}upload/{query}", path)
+
+    def send(self, url, path):
+        """As any of the upload pages does. Gives the path of the page that it would go to."""
+        size = path.stat().st_size
+        position = self.submit(url, name=path.name, size=size, fingerprint="1").json()
+        with path.open("rb") as file:
+            while (offset := position["offset"]) < size:
+                file.seek(offset)
+                chunk = file.read(position["chunk_bytes"])
+                position = self.request("PUT", f"{position['take']}chunk/{offset}", data=chunk).json()
+                assert "error" not in position, position
         return position["url"]
 
     def await_stage(self, take, stage="done replay done"):
