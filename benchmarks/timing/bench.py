@@ -93,7 +93,7 @@ class Bench(ExitStack):
                 self.teacher.submit(asking).raise_for_status()
                 self.await_runs()
             (answer := self.teacher.get(path, stream=True)).raise_for_status()
-            figure.note = f"{sum(map(len, answer.iter_content(2**20))) / 1e6:,.1f} MB"
+            figure.note = f"{sum(map(len, answer.iter_content(2**20))) / 1e6:,.2f} MB"
 
     def page(self, feature: str, path: str, shown: str = "h1") -> None:
         """Until Chromium shows this element, and has all that the page asked for."""

@@ -17,9 +17,9 @@ from benchmarks.loops import loop_video
 from tests.mocap_files import qualisys
 from vision.catalog import ANALYSES
 from vision.frame import ColourFrame, DepthFrame
-from vision.io.landmark_table import COLUMNS
-from vision.io.tables import write_table
-from vision.io.video import write_pictures
+from vision.io.tables.cells import write_table
+from vision.io.tables.landmarks import COLUMNS
+from vision.io.video.writer import write_pictures
 from vision.results import Span
 from vision.simulate import behaviour, conducting, conductor, pianist, webcam
 from vision.simulate.performance import Performance

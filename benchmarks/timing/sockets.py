@@ -19,7 +19,7 @@ from vision.capture.feed import Feed
 from vision.capture.pairing import Pairing
 from vision.catalog import warm_trimmer
 from vision.frame import Frame
-from vision.io.sources import open_source
+from vision.io.formats import open_source
 
 _LOOP_FRAMES = 12 * FPS
 

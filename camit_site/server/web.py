@@ -42,6 +42,13 @@ class _BoundedRequest(daphne.http_protocol.WebRequest):
         if not self._refused:
             super().requestReceived(command, path, version)
 
+    def handle_exception(self, exception: BaseException) -> None:
+        """Daphne would begin a second answer, fail, and never again clear away a finished request."""
+        if not self._response_started:
+            super().handle_exception(exception)
+        elif self.channel:
+            self.channel.transport.abortConnection()
+
     def _check(self, size: int) -> None:
         if size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and not self._refused:
             self._refused = True

@@ -3,7 +3,8 @@ import json
 
 import pytest
 
-from frontend.views.takes import media
+from frontend.views import files
+from tests.every_url import body
 
 
 @pytest.fixture
@@ -11,12 +12,12 @@ def video(done_take):
     return (done_take.folder / done_take.results_name / done_take.replay_name).read_bytes()
 
 
-def test_the_replay_is_served_by_range_and_never_whole_when_large(cast, done_take, video, monkeypatch):
+def test_the_replay_is_served_a_piece_at_a_time(cast, done_take, video, monkeypatch):
     def get(wanted):
         return cast.clara.client.get(f"{done_take.get_absolute_url()}replay.mp4", headers={"Range": wanted})
 
     assert (get("").status_code, get("").content) == (200, video)
-    monkeypatch.setattr(media, "MAX_ANSWER_BYTES", 1000)
+    monkeypatch.setattr(files, "PIECE_BYTES", 1000)
     size = len(video)
     for wanted, start, end in [
         ("0-", 0, 1000),
@@ -28,7 +29,18 @@ def test_the_replay_is_served_by_range_and_never_whole_when_large(cast, done_tak
         assert (answer.status_code, answer.content) == (206, video[start:end])
         assert answer["Content-Range"] == f"bytes {start}-{end - 1}/{size}"
     assert get(f"bytes={size}-").status_code == get("bytes=9-5").status_code == 416
-    assert get("").status_code == get("bytes=x").status_code == 400
+    assert get("").streaming
+    assert body(get("")) == body(get("bytes=x")) == video
+
+
+def test_a_download_is_taken_up_where_it_broke_off_unless_it_has_changed(cast, done_take, monkeypatch):
+    monkeypatch.setattr(files, "PIECE_BYTES", 100)
+    url = f"{done_take.get_absolute_url()}series.csv"
+    table = (done_take.folder / done_take.results_name / "series.csv").read_bytes()
+    whole = cast.clara.client.get(url)
+    assert (body(whole), int(whole["Content-Length"])) == (table, len(table))
+    for version, rest in {whole["ETag"]: table[150:], '"another"': table}.items():
+        assert body(cast.clara.client.get(url, headers={"Range": "bytes=150-", "If-Range": version})) == rest
 
 
 def test_readings_come_in_chunks(cast, done_take):

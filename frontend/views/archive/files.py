@@ -5,13 +5,13 @@ from typing import Any
 
 import cv2
 from django import forms
-from django.http import Http404, HttpResponse, HttpResponseBadRequest, JsonResponse
+from django.http import Http404, HttpResponse, HttpResponseBadRequest, HttpResponseBase, JsonResponse
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from frontend.request import Request
 from frontend.views.archive.lookup import measured_video, ready_video
-from frontend.views.takes.media import part_of
+from frontend.views.files import media
 from sessions.archive import motiongrams, timeline
 from sessions.archive.intake import POSTER_NAME
 from sessions.archive.models import Video
@@ -51,15 +51,15 @@ class StretchForm(forms.Form):
 
 
 @require_safe
-def play(request: Request, video_id: str) -> HttpResponse:
+def play(request: Request, video_id: str) -> HttpResponseBase:
     path = ready_video(request, video_id).playable_path
     form = "webm" if path.suffix in (".webm", ".mkv") else "mp4"
-    return part_of(path, request.headers.get("Range", ""), f"video/{form}")
+    return media(request, path, f"video/{form}")
 
 
 @require_safe
-def poster(request: Request, video_id: str) -> HttpResponse:
-    return part_of(ready_video(request, video_id).intake_folder / POSTER_NAME, "", "image/jpeg")
+def poster(request: Request, video_id: str) -> HttpResponseBase:
+    return media(request, ready_video(request, video_id).intake_folder / POSTER_NAME, "image/jpeg")
 
 
 @require_safe

@@ -1,14 +1,13 @@
 """What a behaviour page fetches, and what it offers to download."""
 
 from django import forms
-from django.http import Http404, HttpResponse, JsonResponse
+from django.http import Http404, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
 from frontend.request import Request
-from frontend.views.takes.media import part_of
+from frontend.views.files import media, saved_as
 from sessions.behaviours import exports
 from sessions.behaviours.intake import video_path
 from sessions.behaviours.models import KIND, Survey
@@ -23,9 +22,9 @@ class StretchForm(forms.Form):
 
 
 @require_safe
-def lesson(request: Request, lesson_id: str) -> HttpResponse:
+def lesson(request: Request, lesson_id: str) -> HttpResponseBase:
     take = _upload(request, lesson_id, table=False)
-    return part_of(video_path(take), request.headers.get("Range", ""), "video/mp4")
+    return media(request, video_path(take), "video/mp4")
 
 
 @require_safe
@@ -72,6 +71,4 @@ def _stem(survey: Survey) -> str:
 
 
 def _attachment(data: bytes, content_type: str, name: str) -> HttpResponse:
-    return HttpResponse(
-        data, content_type, headers={"Content-Disposition": content_disposition_header(True, name)}
-    )
+    return HttpResponse(data, headers=saved_as(name, content_type))

@@ -1,17 +1,14 @@
 """Downloading or deleting all that the site holds about a student."""
 
-from collections.abc import AsyncIterator, Iterator
-
-from asgiref.sync import sync_to_async
 from django.contrib import messages
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_GET
 
 from frontend.request import Request
+from frontend.views.files import one_by_one, saved_as
 from sessions.keeping.export import archive
 from sessions.keeping.forgetting import delete_student
 from students.models import Student
@@ -22,14 +19,7 @@ from vision.errors import CamitError
 def export(request: Request, student_id: str) -> StreamingHttpResponse:
     student = get_object_or_404(Student.objects.editable_by(request.user), pk=student_id)
     name = f"camit-{slugify(student.name, allow_unicode=True) or 'student'}-{timezone.localdate()}.zip"
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return StreamingHttpResponse(_one_by_one(archive(student)), "application/zip", headers=headers)
-
-
-async def _one_by_one(pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
-    """Under ASGI, Django would turn a plain iterator into a list before it sent anything."""
-    while piece := await sync_to_async(lambda: next(pieces, b""))():
-        yield piece
+    return StreamingHttpResponse(one_by_one(archive(student)), headers=saved_as(name, "application/zip"))
 
 
 def delete(request: Request, student_id: str) -> HttpResponse:

@@ -1,14 +1,11 @@
 """A take to keep: as a video with its verdicts drawn in, and as tables."""
 
-from pathlib import Path
-
-from django.http import Http404, HttpResponse, JsonResponse
+from django.http import Http404, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from frontend.request import Request
-from frontend.views.takes.media import part_of
+from frontend.views.files import attachment
 from frontend.views.takes.replay_panel import download_name
 from frontend.views.work import making_answer
 from sessions.models import Take
@@ -31,7 +28,7 @@ def cancel_film(request: Request, take_id: str) -> HttpResponse:
 
 
 @require_safe
-def film_file(request: Request, take_id: str) -> HttpResponse:
+def film_file(request: Request, take_id: str) -> HttpResponseBase:
     take = _replayed(request, take_id)
     if not (path := film.film_path(take)):
         raise Http404
@@ -39,7 +36,7 @@ def film_file(request: Request, take_id: str) -> HttpResponse:
 
 
 @require_safe
-def table(request: Request, take_id: str, name: str) -> HttpResponse:
+def table(request: Request, take_id: str, name: str) -> HttpResponseBase:
     take = get_object_or_404(Take.objects.visible_to(request.user).exclude(results_name=""), pk=take_id)
     path = take.folder / take.results_name / f"{name}.csv"
     return attachment(request, path, "text/csv; charset=utf-8", f"{download_name(take)}-{name}.csv")
@@ -47,9 +44,3 @@ def table(request: Request, take_id: str, name: str) -> HttpResponse:
 
 def _replayed(request: Request, take_id: str) -> Take:
     return get_object_or_404(Take.objects.visible_to(request.user).exclude(replay_name=""), pk=take_id)
-
-
-def attachment(request: Request, path: Path, content_type: str, name: str) -> HttpResponse:
-    response = part_of(path, request.headers.get("Range", ""), content_type)
-    response["Content-Disposition"] = content_disposition_header(True, name) or ""
-    return response

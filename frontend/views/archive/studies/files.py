@@ -1,12 +1,12 @@
 """A study's curves for its charts, and its tables to download."""
 
-from django.http import Http404, HttpResponse, JsonResponse
+from django.http import Http404, HttpResponse, HttpResponseBase, JsonResponse
 from django.views.decorators.http import require_safe
 
 from frontend.request import Request
 from frontend.views.archive.studies.names import TABLE_NAMES
 from frontend.views.archive.studies.shown import shown_part, study_of
-from frontend.views.takes.downloads import attachment
+from frontend.views.files import attachment
 from sessions.archive.studies import curves
 from sessions.models import Run
 
@@ -19,7 +19,7 @@ def pair_curves(request: Request, video_id: str, study: str) -> HttpResponse:
 
 
 @require_safe
-def table(request: Request, video_id: str, study: str, study_table: str) -> HttpResponse:
+def table(request: Request, video_id: str, study: str, study_table: str) -> HttpResponseBase:
     found = study_of(request, video_id, study)
     if study_table not in TABLE_NAMES[study]:
         raise Http404
