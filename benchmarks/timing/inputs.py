@@ -21,8 +21,11 @@ from vision.io.tables.cells import write_table
 from vision.io.tables.landmarks import COLUMNS
 from vision.io.video.writer import write_pictures
 from vision.results import Span
-from vision.simulate import behaviour, conducting, conductor, pianist, webcam
-from vision.simulate.performance import Performance
+from vision.simulate import behaviour
+from vision.simulate.concert.performance import Performance
+from vision.simulate.conducting import cameras as conductor
+from vision.simulate.conducting import paths as conducting
+from vision.simulate.piano import pianist, webcam
 
 SEED, FPS = 9_090_909, 30
 HEADS = ("head_1", "head_2")

@@ -19,7 +19,7 @@ from vision.results import Report, Span
 
 def write_report(report: Report, folder: str | Path) -> None:
     """Each file appears whole or not at all, and `summary.json` last."""
-    folder = Path(folder)
+    folder = _as_path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     with replacing(folder / "series.csv") as path:
         write_table(path, list(report.series), zip(*report.series.values(), strict=True))
@@ -44,7 +44,12 @@ def write_summary(summary: dict[str, Any], warnings: list[str], folder: Path) ->
 
 def read_spans(path: str | Path) -> list[Span]:
     """The spans in a `spans.csv` or a labels file."""
-    return parse_spans(Path(path).read_bytes())
+    return parse_spans(_as_path(path).read_bytes())
+
+
+def _as_path(path: str | Path) -> Path:
+    # A site's paths may be of a subclass that fetches from its bucket, which `Path(path)` would undo.
+    return path if isinstance(path, Path) else Path(path)
 
 
 def write_mask(mask: NDArray[np.uint8], folder: Path, index: int) -> None:
