@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from camit_site.commands.progress import progress_line
 from vision.errors import CamitError, InputError
 from vision.movement.options import METHODS
 from vision.movement.studies.ensemble.options import MEASURES, Options
@@ -134,7 +135,7 @@ def _mocap(args: argparse.Namespace) -> None:
             views[region] = View(up, float(turn), float(tilt), float(roll))
         except ValueError:
             raise CamitError("a --view is REGION=UP,TURN,TILT,ROLL, such as head=z,30,10,0") from None
-    with _reading(args.capture):
+    with _reading(args.capture), progress_line(args.capture.name) as progress:
         capture = read_capture(args.capture)
         chosen = dict(text.partition("=")[::2] for text in args.marker)
         if not (
@@ -148,7 +149,9 @@ def _mocap(args: argparse.Namespace) -> None:
             measured.described.setdefault(region, {})["kind"] = kind
         pairings = [Pairing(region, marker, views.get(region)) for region, marker in markers.items()]
         summary = write_comparison(
-            compare(measured, capture, pairings, args.lag, args.bandwidth), args.out, args.capture.name
+            compare(measured, capture, pairings, args.lag, args.bandwidth, progress),
+            args.out,
+            args.capture.name,
         )
     print(f"lag {summary['lag_s']:.3f} s, results in {args.out}", *summary["warnings"], sep="\n  ")
     for row in agreement_rows(summary):
@@ -183,7 +186,8 @@ def _ensemble(args: argparse.Namespace) -> None:
     options = Options(
         tuple(args.region), args.method, args.measure, args.window, args.max_lag, args.start, args.end
     )
-    summary = write_coordination(coordinate(_measured(args.inputs), options), args.out)
+    with progress_line("Comparing") as progress:
+        summary = write_coordination(coordinate(_measured(args.inputs), options, progress), args.out)
     print(f"results in {args.out}", *summary["warnings"], sep="\n  ")
     for pair in summary["pairs"]:
         print(

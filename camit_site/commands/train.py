@@ -6,6 +6,7 @@ from pathlib import Path
 from camit_site.commands.inputs import Batch, add_kinds
 from camit_site.commands.kinds import KINDS
 from camit_site.commands.kinds.values import seed
+from camit_site.commands.progress import progress_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,5 +28,7 @@ def run(args: argparse.Namespace) -> int:
                 print(f"{path}: {warning}")
     if len(trainer):
         with batch.attempt(args.model):
-            print(*trainer.save(args.model), f"Model written to {args.model}", sep="\n")
+            with progress_line("Learning"):
+                messages = trainer.save(args.model)
+            print(*messages, f"Model written to {args.model}", sep="\n")
     return batch.exit_status

@@ -5,6 +5,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -124,8 +125,13 @@ def test_a_bad_model_is_named_once(tmp_path, capfd):
 
 def test_progress_shows_on_a_terminal(monkeypatch, capsys):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    camit("analyse posture take --out out")
-    assert " 50% take\r" in capsys.readouterr().err
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", "100")
+    Path("take").rename("[b]take")
+    camit("analyse posture [b]take --out out")
+    shown = capsys.readouterr()
+    assert all(words in shown.err for words in ("[b]take", "99%", "finishing"))
+    assert shown.out.startswith("[b]take: ")
 
 
 @pytest.mark.parametrize("options", ["", "--descriptor hog --oversampler none"])
