@@ -112,9 +112,9 @@ def await_rest(site: Site) -> None:
     """Until the workers have started and the site has nothing left to get ready."""
     before_s = -1.0
     while True:
-        family = [site.server.process, *site.server.process.children()]
+        family = [site.server.process, *site.server.process.children(recursive=True)]
         used_s = sum(sum(each.cpu_times()[:2]) for each in family)
-        if len(family) > 3 and used_s - before_s < 0.1:
+        if len(family) > 4 and used_s - before_s < 0.1:
             return
         before_s = used_s
         time.sleep(0.5)

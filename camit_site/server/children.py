@@ -1,5 +1,6 @@
 """Child processes that are started again if they fail, and never outlive their parent."""
 
+import importlib
 import logging
 import multiprocessing
 import os
@@ -10,8 +11,8 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from multiprocessing.process import BaseProcess
+from typing import Any
 
-import django
 import psutil
 
 from camit_site.environment import Environment
@@ -34,6 +35,7 @@ class Child:
 
 class Supervisor:
     def __init__(self) -> None:
+        self._context = _context()
         self._stopping = threading.Event()
         self._lock = threading.Lock()
         self._running: set[BaseProcess] = set()
@@ -56,9 +58,7 @@ class Supervisor:
     def _keep(self, child: Child) -> None:
         pause_s = _FIRST_PAUSE_S
         while True:
-            # "spawn" is the one method that every system has, and it inherits no threads or sockets.
-            context = multiprocessing.get_context("spawn")
-            process = context.Process(target=_main, args=(child.function, child.args, child.background))
+            process = self._context.Process(target=_main, args=(child.function, child.args, child.background))
             with self._lock:
                 if self._stopping.is_set():
                     return
@@ -80,6 +80,18 @@ class Supervisor:
             pause_s = min(2 * pause_s, _LONGEST_PAUSE_S)
 
 
+def _context() -> Any:
+    """Neither way of starting a child hands down threads or sockets. Only on Linux is a fork safe."""
+    if sys.platform != "linux":
+        return multiprocessing.get_context("spawn")
+    # Children are forks of one process that has imported what they need: they start at once, and share its
+    # memory. Unless told, it would look for our packages in the working folder first.
+    os.environ |= {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONSAFEPATH": "1"}
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["camit_site.server.preload"])
+    return context
+
+
 def _main(function: str, args: tuple[object, ...], background: bool) -> None:
     # Ctrl+C reaches every process in the terminal; the parent decides what ends.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -89,8 +101,7 @@ def _main(function: str, args: tuple[object, ...], background: bool) -> None:
             psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
         else:
             os.nice(10)
-    pkgutil.resolve_name("camit_site.celery")
-    django.setup()
+    importlib.import_module("camit_site.server.preload")
     pkgutil.resolve_name(function)(*args)
 
 

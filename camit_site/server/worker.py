@@ -23,7 +23,7 @@ def renew_queue() -> None:
 
 
 def start_workers(supervisor: Supervisor, queues: Iterable[str] = QUEUES, threads: int = 2) -> None:
-    # The site has run Django's checks, which would make an idle worker import every analysis.
+    # The site has run Django's checks, which would make each worker import every page.
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     for queue in queues:
         work = "camit_site.server.worker:work"
@@ -31,11 +31,6 @@ def start_workers(supervisor: Supervisor, queues: Iterable[str] = QUEUES, thread
 
 
 def work(queue: str, threads: int) -> None:
-    if queue == QUICK:
-        # Somebody is waiting for the first of these too.
-        import imblearn  # noqa: F401
-
-        import sessions.worker.jobs  # noqa: F401
     # Threads run on every system, and the heavy kernels release the interpreter's lock.
     app.WorkController(
         queues=[queue],

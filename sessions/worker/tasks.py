@@ -8,6 +8,7 @@ from celery import shared_task
 from celery.signals import worker_init
 from django.db import close_old_connections
 
+from sessions.worker.jobs import execute
 from sessions.worker.sweeper import sweep
 
 log = logging.getLogger(__name__)
@@ -17,9 +18,6 @@ _SWEEP_EVERY_S = 20
 
 @shared_task(name="camit.work")
 def work(run_id: int) -> None:
-    # Here, so that a worker which never gets a run never loads the analyses.
-    from sessions.worker.jobs import execute
-
     execute(run_id)
 
 

@@ -32,7 +32,7 @@ def small(tmp_path_factory, weights):
         small = SimpleNamespace(site=site, teacher=teacher, student=teacher.add_student("Amara"))
         with ExitStack() as sockets:
             hear(camera(small, sockets)[0], "watch")
-        for process in (site.server.process, *site.server.process.children()):
+        for process in (site.server.process, *site.server.process.children(recursive=True)):
             process.rlimit(
                 psutil.RLIMIT_DATA, (site.server.process.memory_info().data + _HEADROOM_BYTES,) * 2
             )

@@ -11,7 +11,9 @@ from tests.running_site import PATIENCE_S, ROOT, Camit, LivePage, Visitor, event
 
 
 def children(site):
-    return [child for child in site.server.process.children() if "spawn_main" in " ".join(child.cmdline())]
+    family = site.server.process.children(recursive=True)
+    # On Linux they are forks of a child.
+    return [each for each in family if each.parent() in family or "spawn_main" in " ".join(each.cmdline())]
 
 
 def has_ended(process):
