@@ -30,7 +30,7 @@ ANYBODY = SIGNED_IN | {"stranger"}
 _RULES = [
     (ANYBODY, "healthz sign-in pair join"),
     (set(), "first-teacher"),
-    (SIGNED_IN, "home account sign-out"),
+    (SIGNED_IN, "home tour-progress account sign-out"),
     (TEACHERS | {"amara", "ben"}, "cameras"),
     (TEACHERS | {"rosa"}, "uploads collections disk"),
     (HER_TEACHER, "motion-capture capture-view upload-capture capture-chunk delete-capture together"),

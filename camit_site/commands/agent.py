@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from camit_site.data_dir import data_dir
-from camit_site.demo.pianist import simulated_pianist
+from camit_site.demo.camera import simulated_camera
 from vision.analyser import Trimmer
 from vision.capture.agent import Agent
 from vision.capture.feed import Feed, played
@@ -101,7 +101,7 @@ def _stream(args: argparse.Namespace, folder: Path) -> None:
 def _feed(args: argparse.Namespace) -> tuple[Feed, bool]:
     """The feed, and whether hands have yet to be found in its colour pictures."""
     if args.simulate:
-        return simulated_pianist(), False
+        return simulated_camera(), False
     if args.play:
         feed = played(lambda: _frames_of(args.play))
         # A file that cannot be played will not mend itself, so say so now.

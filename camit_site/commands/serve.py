@@ -11,7 +11,7 @@ from vision.errors import CamitError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--demo", action="store_true", help="add simulated students, takes and a pianist")
+    parser.add_argument("--demo", action="store_true", help="add a simulated studio with all four analyses")
     parser.add_argument("--host", help="the address to listen on (127.0.0.1, or every one with --https)")
     parser.add_argument("--port", type=start.port, default=8000, help="0 takes any free one (%(default)s)")
     parser.add_argument(

@@ -1,6 +1,5 @@
 """Three simulated lesson videos, and their behaviours. Only the videos are made here."""
 
-import time
 import uuid
 from datetime import timedelta
 
@@ -12,33 +11,35 @@ from sessions.behaviours.models import KIND
 from sessions.behaviours.sources import PICTURE, Scope
 from sessions.models import Run, Take
 from sessions.runs import lifecycle
-from students.models import Student
+from students.models import Student, User
 from students.storage import api as storage
 from vision.simulate import behaviour
 
-STUDENT = "Amara"
+_STUDENT = "Amara"
 # Each word is a way of moving. One grows over the weeks, and another dwindles.
 _LESSONS = (
     (15, {"scales": 11, "chords": 7, "waving": 4}),
     (8, {"scales": 8, "chords": 7, "waving": 7}),
     (1, {"scales": 4, "chords": 7, "waving": 11}),
 )
-_ROUNDS = 3
+_ROUNDS = 2
 
 
-def record_lessons(student: Student) -> None:
-    """Goes on where it left off."""
-    for number, (days_ago, seconds) in enumerate(_LESSONS, 1):
-        _record(student, number, days_ago, seconds)
-    while student.takes.filter(kind=KIND, simulated=True, state=Take.State.ANALYSING).exists():
-        time.sleep(1)
-    survey = surveying.survey_of(Scope(student), PICTURE)
-    if not survey.run:
-        surveying.start(survey)
+def upload(teacher: User) -> list[Take]:
+    """Those that an earlier start has not. Gives them all, or none if the student has gone."""
+    if not (student := teacher.students.filter(name=_STUDENT, simulated=True).first()):
+        return []
+    return [_upload(student, number, *lesson) for number, lesson in enumerate(_LESSONS, 1)]
+
+
+def survey(lessons: list[Take]) -> None:
+    """Look through them together, unless somebody has."""
+    if lessons and not (found := surveying.survey_of(Scope(lessons[0].student), PICTURE)).run:
+        surveying.start(found)
 
 
 @storage.visit()
-def _record(student: Student, number: int, days_ago: int, seconds: dict[str, int]) -> None:
+def _upload(student: Student, number: int, days_ago: int, seconds: dict[str, int]) -> Take:
     day = timezone.localtime(timezone.now() - timedelta(days=days_ago))
     take = Take(
         id=uuid.uuid5(student.pk, f"lesson {number}"),
@@ -50,10 +51,11 @@ def _record(student: Student, number: int, days_ago: int, seconds: dict[str, int
         upload_name=f"Simulated lesson {number}.mp4",
     )
     if Take.objects.filter(pk=take.pk).exists():
-        return
+        return take
     take.folder.mkdir(parents=True, exist_ok=True)
     order = behaviour.script(list(seconds), _ROUNDS, seed=number)
     behaviour.video([(label, seconds[label]) for label, _ in order], take.upload_path, number)
     with transaction.atomic():
         take.save()
         lifecycle.start_run(take, Run.Job.READ)
+    return take

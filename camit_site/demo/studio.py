@@ -1,20 +1,22 @@
 """The demo's teacher, students and camera."""
 
 import logging
-from dataclasses import dataclass
+import uuid
 from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from camit_site.demo import conductor
-from camit_site.demo.pianist import simulated_pianist
+from camit_site.demo.camera import simulated_camera
+from camit_site.demo.pianists import FIVE_FINGERS, MINUET, PIANISTS, Pianist
 from sessions.kinds import DEFAULT_KIND
 from sessions.scoring.analysis import warm_up
 from students.assignments import Assignment
-from students.models import Device, User
+from students.models import Device, Student, User
 from students.pairing import issue_token
 from vision.capture.agent import Agent
 from vision.capture.pairing import Pairing
@@ -23,57 +25,17 @@ from vision.errors import CamitError
 
 log = logging.getLogger(__name__)
 
-
-@dataclass(frozen=True)
-class Pupil:
-    name: str
-    seed: int
-    fault: str
-    hands: tuple[str, ...]
-    fault_shares: tuple[float, ...]
-    """How much of each take is played with the fault, oldest take first."""
-    days_ago: tuple[int, ...]
-    exercises: tuple[str, ...]
-    """Those assigned, which the takes go through in turn."""
-    comment: str = ""
-    """The teacher's, on the newest take."""
-
-
 _EXERCISES = {
-    "Five-finger pattern": "Slowly, each hand alone and then both together.",
-    "Minuet in G": "The first eight bars. Think of a ball under each hand.",
+    FIVE_FINGERS: "Slowly, each hand alone and then both together.",
+    MINUET: "The first eight bars. Think of a ball under each hand.",
 }
-_PATTERN, _MINUET = _EXERCISES
-_GOALS = {_PATTERN: (Assignment.Unit.MINUTES, 1), _MINUET: (Assignment.Unit.SCORE, 80)}
-
-PUPILS = (
-    Pupil(
-        "Amara",
-        2,
-        "low_wrists",
-        ("left",),
-        (0.9, 0.75, 0.6, 0.65, 0.4, 0.2),
-        (19, 14, 9, 3, 2, 1),
-        (_PATTERN, _MINUET),
-        "Much better! Just here your left wrist still dips. Think of a string lifting it.",
-    ),
-    Pupil(
-        "Ben",
-        10,
-        "flat_hands",
-        ("left", "right"),
-        (0.75, 0.6, 0.7, 0.5, 0.45),
-        (24, 20, 15, 11, 8),
-        (_PATTERN,),
-    ),
-    Pupil("Chloe", 1, "flat_hands", ("right",), (0.5, 0.3, 0.35, 0.15, 0), (16, 10, 5, 2, 1), (_MINUET,)),
-    Pupil("Dev", 23, "low_wrists", ("left", "right"), (0.25, 0.3, 0.45, 0.6), (17, 12, 4, 2), (_PATTERN,)),
-)
+_GOALS = {FIVE_FINGERS: (Assignment.Unit.MINUTES, 1), MINUET: (Assignment.Unit.SCORE, 80)}
+_CAMERA, _FORMER_CAMERA = "Simulated camera", "Simulated pianist"
 
 
 @transaction.atomic
 def create() -> None:
-    """Make the teacher and students, unless an earlier start has."""
+    """Make the teacher, a pianist, the conductor and the camera, unless an earlier start has."""
     if User.objects.filter(simulated=True, role=User.Role.TEACHER).exists():
         return
     if User.objects.filter(username="demo").exists():
@@ -81,18 +43,27 @@ def create() -> None:
             "somebody on this site signs in as “demo”. Run the demo with another CAMIT_DATA_DIR."
         )
     user = User.objects.create_user("demo", password=password(), simulated=True)
-    exercises = {name: user.exercises.create(name=name, instructions=how) for name, how in _EXERCISES.items()}
-    for pupil in PUPILS:
-        student = user.students.create(name=pupil.name, simulated=True, consented_at=timezone.now())
-        for name in pupil.exercises:
-            unit, goal = _GOALS[name]
-            since = timezone.now() - timedelta(days=max(pupil.days_ago))
-            student.assignments.create(exercise=exercises[name], unit=unit, goal=goal, created_at=since)
+    for name, how in _EXERCISES.items():
+        user.exercises.create(name=name, instructions=how)
+    enrol(user, PIANISTS[0])
     student = user.students.create(name=conductor.NAME, simulated=True, consented_at=timezone.now())
     exercise = user.exercises.create(name=conductor.EXERCISE, kind="conducting", passages=conductor.PASSAGES)
     since = timezone.now() - timedelta(days=conductor.TAKES[-1][0])
     student.assignments.create(exercise=exercise, unit=Assignment.Unit.SCORE, goal=85, created_at=since)
-    issue_token(Device(owner=user, name="Simulated pianist", simulated=True))
+    issue_token(Device(owner=user, name=_CAMERA, simulated=True))
+
+
+@transaction.atomic
+def enrol(teacher: User, pianist: Pianist) -> None:
+    """Unless an earlier start has, whatever they have been called since."""
+    key = uuid.uuid5(uuid.NAMESPACE_OID, f"{teacher.pk} {teacher.date_joined.isoformat()} {pianist.name}")
+    if Student.objects.filter(Q(pk=key) | Q(name=pianist.name), simulated=True).exists():
+        return
+    student = teacher.students.create(pk=key, name=pianist.name, simulated=True, consented_at=timezone.now())
+    since = timezone.now() - timedelta(days=max(pianist.takes))
+    for exercise in teacher.exercises.filter(name__in=pianist.exercises, retired=False).order_by("pk"):
+        unit, goal = _GOALS[exercise.name]
+        student.assignments.create(exercise=exercise, unit=unit, goal=goal, created_at=since)
 
 
 def teacher() -> User:
@@ -104,13 +75,13 @@ def password() -> str:
     return salted_hmac("demo password", "", algorithm="sha256").hexdigest()[:12]
 
 
-def run_pianist(address: str) -> None:
+def run_camera(address: str) -> None:
     """An agent like any other, for as long as its camera is not removed."""
-    if device := teacher().devices.filter(name="Simulated pianist", simulated=True).first():
+    if device := teacher().devices.filter(name__in=[_CAMERA, _FORMER_CAMERA], simulated=True).first():
         warm_up([DEFAULT_KIND])
         authority = settings.OWN_CERTIFICATE.read_text() if settings.OWN_CERTIFICATE else ""
         pairing = Pairing(f"{address}/", issue_token(device), authority)
         try:
-            Agent(pairing, simulated_pianist(), warm_trimmer, settings.DATA_DIR / "demo-spool").run()
+            Agent(pairing, simulated_camera(), warm_trimmer, settings.DATA_DIR / "demo-spool").run()
         except CamitError as error:
-            log.warning("The simulated pianist has left: %s", error)
+            log.warning("The simulated camera has stopped: %s", error)

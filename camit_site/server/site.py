@@ -35,7 +35,7 @@ def serve(host: str, name: str, port: int, https_port: int | None, demo: bool) -
         if demo:
             notes += [
                 "",
-                "The demo's students and takes are simulated, and arrive over the next minutes. Sign in with",
+                "The demo's students, takes and videos are all simulated. Sign in with",
                 f"  name:     {studio.teacher().username}",
                 f"  password: {studio.password()}",
             ]
@@ -67,8 +67,8 @@ def _start_children(supervisor: Supervisor, address: str, demo: bool) -> None:
     finally:
         worker.start_workers(supervisor)
     if demo:
-        supervisor.start(Child("camit_site.demo.studio:run_pianist", (address,), background=False))
-        supervisor.start(Child("camit_site.demo.history:record_history"))
+        supervisor.start(Child("camit_site.demo.studio:run_camera", (address,), background=False))
+        supervisor.start(Child("camit_site.demo.arrivals:fill"))
 
 
 def _warm_up() -> None:

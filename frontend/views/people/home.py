@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from frontend.request import Request
+from frontend.views.people.tour import tour_of
 from sessions.kinds import KINDS
 from sessions.posture.categories import categories_by_student
 from sessions.progress.standing import standings
@@ -33,6 +34,7 @@ def home(request: Request) -> HttpResponse:
             for row in page
         ],
         "by_name": by_name,
+        "tour": request.user.simulated and tour_of(request.user),
         "practised": sum(row.total_s > 0 for row in rows),
         "concerned": sum(row.urgency > 0 for row in rows),
         "unseen_takes": sum(row.unseen_takes for row in rows),

@@ -13,10 +13,12 @@ from frontend.views.people import (
     sign_in,
     student_data,
     student_form,
+    tour,
 )
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("tour/progress", tour.progress, name="tour-progress"),
     path("sign-in/", sign_in.sign_in, name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("welcome/<str:key>/", sign_in.first_teacher, name="first-teacher"),

@@ -28,6 +28,7 @@ _COLOURS = {
     Stuff.EYE: (235, 232, 228),
     Stuff.LIPS: (168, 84, 84),
 }
+_PALETTE = np.array(list(_COLOURS.values()), np.float32)
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ def in_depth(
     turn_deg: float = 0,
     rise_deg: float = 0,
     picture: tuple[int, int] = (640, 480),
+    colour: bool = False,
 ) -> Iterator[Filmed]:
     """`seed` picks the conductor, the room and the camera, which stands `turn_deg` to their right."""
     rng = np.random.default_rng([8, seed])
@@ -73,7 +75,8 @@ def in_depth(
         depth = sensor.capture(Canvas(canvas.depth_mm, np.zeros_like(canvas.parts)), camera, rng)
         truth_m = (palms - view.position) @ view.axes.T * (0.001, -0.001, 0.001)
         seen = np.array([_is_seen(view.to_camera(palm), canvas, camera) for palm in palms])
-        yield Filmed(DepthFrame(time_s, camera, depth), truth_m, seen)
+        rgb = shade(canvas, camera, _PALETTE, distance_mm) if colour else None
+        yield Filmed(DepthFrame(time_s, camera, depth, rgb), truth_m, seen)
 
 
 def _is_seen(point_mm: Floats, canvas: Canvas, camera: Camera) -> bool:
@@ -90,9 +93,8 @@ def in_colour(
     camera = Camera(width, height, 1.1 * height, 1.1 * height, width / 2, height / 2, 0.001)
     view = _view(camera, np.array([0, 0, -200]), 1600, 0, 0)
     wall = render(view, [(-4000, 4000, -700, -600, -3000, 3000, Stuff.ROOM)], [])
-    palette = np.array(list(_COLOURS.values()), np.float32)
     for time_s, (limbs, _) in zip(times_s.tolist(), _poses(figure, palms_m, shoulders_m), strict=True):
-        rgb = shade(render(view, [], limbs, wall), camera, palette, 1600)
+        rgb = shade(render(view, [], limbs, wall), camera, _PALETTE, 1600)
         yield ColourFrame(time_s, picture, rgb.view)
 
 
