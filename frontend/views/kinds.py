@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from frontend.views.conducting import conducting_panel
+from frontend.views.conducting import live as conducting_live
+from frontend.views.conducting import panel as conducting_panel
 from frontend.views.posture import posture_panel
 from sessions.models import Take
 from students.models import Student
@@ -30,7 +31,7 @@ PAGES = {
         conducting_panel.describe,
         "The score, from 0 to 100, is for the right pattern, a steady tempo and a clear beat. "
         "It says nothing of expression.",
-        conducting_panel.for_live_page,
+        conducting_live.context,
     ),
 }
 

@@ -1,1 +1,1 @@
-"""What the site keeps for conducting: taught patterns, ensembles, and uploaded palm paths."""
+"""Conducting on the site: taught patterns, ensembles, and what its replays need."""

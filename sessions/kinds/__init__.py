@@ -3,7 +3,7 @@
 Takes of any other kind, such as a researcher's footage, never count as practice.
 """
 
-from sessions.conducting import path_table
+from sessions.conducting import hindsight, path_table
 from sessions.kinds import conducting, posture
 from sessions.kinds.kind import Kind
 
@@ -23,7 +23,7 @@ KINDS = {
         judge=conducting.judge,
         fault=conducting.fault,
         legend=conducting.legend,
-        hindsight=conducting.hindsight,
+        hindsight=hindsight.revised_values,
         draw_table=path_table.pictures,
         followed=("beats", "beat", "metre", "tempo_bpm"),
     ),

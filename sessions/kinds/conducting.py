@@ -1,9 +1,6 @@
 """Conducting, as a kind of practice."""
 
-from collections.abc import Sequence
 from typing import Any
-
-import numpy as np
 
 from sessions.conducting.models import Pattern, PatternQuerySet
 from sessions.kinds.kind import Judge, Legend
@@ -13,7 +10,6 @@ from students.models import Student
 from students.passages import Passage
 from vision.conducting import api
 from vision.errors import InputError
-from vision.results import Report, Value
 
 _NO_FAULT = Posture("good_conducting", "Nothing to mend", "fine", colour="green", symbol="check")
 _NOT_CONDUCTING = {"unseen": "Hand not seen", "idle": "Not conducting"}
@@ -42,34 +38,6 @@ def fault(_: Categories, label: str) -> Posture:
     if label not in api.FAULTS:
         return _NO_FAULT
     return Posture(label, api.FAULTS[label].name, "fault", api.FAULTS[label].cue, colour="orange")
-
-
-def hindsight(report: Report) -> dict[str, Sequence[Value]]:
-    """The first bars are known only once they are over, and a replay should number their beats too."""
-    series = report.series
-    known = {name: series[name] for name in ("state", "bar", "beat", "metre", "tempo_bpm", "target_bpm")}
-    y = np.asarray(series["y"], float)
-    # A share of the take's own range, as a table may be in any unit.
-    low, high = np.nanpercentile(y, [1, 99]) if np.isfinite(y).any() else (0, 0)
-    known["height_pct"] = (100 * (y - low) / (high - low or 1)).clip(0, 100).tolist()
-    return known if report.summary["hand"] else known | _over_pattern(report)
-
-
-def _over_pattern(report: Report) -> dict[str, Sequence[Value]]:
-    """A table's path in its pattern's frame. It has no shoulders to say which way is outwards."""
-    x, y, beats = (np.asarray(report.series[name], float) for name in ("x", "y", "beat"))
-    metre = report.summary["metre"]
-    rows = np.flatnonzero((np.asarray(report.series["metre"]) == metre) & (beats > 0))
-    if not len(rows):
-        return {}
-    falls = rows[np.diff(beats[rows], prepend=0) != 0]
-    firsts = falls[beats[falls] == beats[falls].min()]
-    low, high = np.median(y[firsts]), np.percentile(y[rows], 99)
-    across, up = np.array([x - np.median(x[firsts]), y - low]) / (high - low or 1)
-    # In every textbook pattern the last beat, and the one before it, lie outwards of the first.
-    lasts = falls[beats[falls] >= max(beats[falls].max() - 1, 2)]
-    way = -1 if across[lasts].sum() < 0 else 1
-    return {"pattern_x": (way * across).tolist(), "pattern_y": up.tolist()}
 
 
 def legend(_: Take) -> Legend:

@@ -26,6 +26,30 @@ NOTE = """if (location.host) {
   };
 }"""
 
+# Readings are [time_s, beats, bar]; a bar means conducting. Gives the bar, its metre, and if it is over.
+FOLLOW_COURSE = """async (readings) => {
+  const folder = document.querySelector("script[src$='conducting/replay.js']").src;
+  const { Course } = await import(new URL("course.js", folder));
+  const { Plan } = await import(new URL("plan.js", folder));
+  const course = new Course(new Plan([{ bars: 4, metre: "3/4" }, { bars: 3, metre: "2/4" }]));
+  for (const [time_s, beats, bar] of readings) {
+    course.follow({ time_s, values: { beats, bar, state: bar && "conducting" } });
+  }
+  return [course.bar, course.target?.metre ?? null, course.isOver];
+}"""
+COURSES = [
+    ([[60, 0, None]], [None, "3/4", False]),
+    ([[9, 18, 7], [11, 18, None]], [7, "2/4", False]),
+    ([[9, 18, 7], [12, 18, None]], [7, "2/4", True]),
+    # Stopped early: it waits longer.
+    ([[5, 9, 3], [12, 9, None]], [3, "3/4", False]),
+    ([[5, 9, 3], [16, 9, None]], [3, "3/4", True]),
+    # The set-up check's last picture, and then the take's first.
+    ([[50, 30, 7], [0, 0, None], [20, 0, None]], [None, "3/4", False]),
+    # The agent connected again.
+    ([[8, 14, 5], [9, 0, None], [12, 5, 2]], [None, None, False]),
+]
+
 
 def await_seen(page, *notes):
     eventually(lambda: all(each in page.evaluate("sessionStorage.seen") for each in notes), notes)
@@ -61,3 +85,5 @@ def test_an_exercise_is_conducted_followed_and_replayed(page, teacher, start_age
     expect(page.locator(".ideal g")).to_have_count(2)
     expect(page.locator("[data-measure=tempo] .line").last).to_have_text("Target 130")
     assert not list(faults_of(page))
+    for readings, expected in COURSES:
+        assert page.evaluate(FOLLOW_COURSE, readings) == expected, readings

@@ -33,7 +33,8 @@ class EnsembleForm(forms.Form):
 def ensemble(request: Request, student_id: str) -> HttpResponse:
     taught = Student.objects.editable_by(request.user)
     student = get_object_or_404(taught, pk=student_id)
-    candidates = taught.exclude(pk=student.pk).exclude(account=None).order_by(Lower("name"))
+    classmates = taught.exclude(pk=student.pk).filter(own_playing=None).order_by(Lower("name"))
+    candidates = classmates.exclude(account=None)
     found = Ensemble.objects.filter(conductor=student).first()
     initial = {"name": found.name, "players": candidates.filter(account__ensembles=found)} if found else {}
     form = EnsembleForm(candidates, request.POST or None, initial=initial)
@@ -44,10 +45,14 @@ def ensemble(request: Request, student_id: str) -> HttpResponse:
             # Players whom another teacher of the conductor's let in are that teacher's business.
             found.players.remove(*candidates.values_list("account", flat=True))
             found.players.add(*(each.account_id for each in form.cleaned_data["players"]))
-        messages.success(request, "Saved. Each player finds the ensemble on their own page.")
+        where = (
+            " Each player finds “Follow the beat” on their own page." if form.cleaned_data["players"] else ""
+        )
+        messages.success(request, f"Saved.{where}")
         return redirect("ensemble", student.pk)
     others = found.players.exclude(student__in=taught).count() if found else 0
     context = {"student": student, "form": form, "ensemble": found, "others": others}
+    context["without_sign_in"] = classmates.filter(account=None)
     return render(request, "frontend/conducting/ensemble.html", context)
 
 

@@ -28,7 +28,7 @@ _BEATS = range(2, 13)
 class PatternForm(forms.Form):
     name = forms.CharField(
         max_length=PATTERN_NAME_LENGTH,
-        help_text="A metre such as 5/4. Call your own way of beating 3/4 just 3/4, so that it counts as one.",
+        help_text="Such as 5/4. Another way of beating 3/4 is called 3/4 too, so that it counts as 3/4.",
         widget=forms.TextInput({"list": "metres", "autocomplete": "off"}),
     )
     beats = forms.IntegerField(
@@ -36,7 +36,7 @@ class PatternForm(forms.Form):
         min_value=_BEATS[0],
         max_value=_BEATS[-1],
         required=False,
-        help_text="Leave it empty if the name says so.",
+        help_text="Only if the name does not say.",
     )
     start_s = forms.FloatField(label="From (seconds)", min_value=0)
     end_s = forms.FloatField(label="To (seconds)", min_value=0)
@@ -44,6 +44,10 @@ class PatternForm(forms.Form):
     def __init__(self, take: Take, known: dict[str, dict[str, Any]], *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._take, self._known = take, known
+
+    @property
+    def ends(self) -> list[forms.BoundField]:
+        return [self["start_s"], self["end_s"]]
 
     def clean_name(self) -> str:
         name = " ".join(self.cleaned_data["name"].split())
@@ -96,19 +100,23 @@ def teach(request: Request, take_id: str) -> HttpResponse:
     )
     for_all = OwnPlaying.objects.filter(teacher=request.user, student=take.student_id).exists()
     known = ideals(Pattern.objects.for_student(take.student))
-    # A new pattern is often taken for a built-in one, so only a student's take suggests its name.
-    seen = take.passages[0]["metre"] if take.passages else take.summary["metre"]
-    initial = {
-        "name": "" if for_all or seen == OTHER else seen,
-        "start_s": 0,
-        "end_s": round(take.duration_s, 1),
-    }
+    initial = _suggestion(take, for_all)
     form = PatternForm(take, known, request.POST or None, initial=initial)
     if form.is_valid():
         teaching.teach(take, **form.cleaned_data)
         return redirect("patterns")
     context = {"take": take, "form": form, "for_all": for_all, "metres": list(known)}
     return render(request, "frontend/conducting/teach_pattern.html", context)
+
+
+def _suggestion(take: Take, for_all: bool) -> dict[str, object]:
+    seen = take.passages[0]["metre"] if take.passages else take.summary["metre"]
+    # Where an exercise changes metre, the bars after the change would spoil the lesson.
+    bars = take.summary["bars"]
+    later_s = (bar["start_s"] for bar in bars if take.passages and bar["target_metre"] not in (seen, None))
+    # A new pattern is often taken for a built-in one, so only a student's take suggests its name.
+    name = "" if for_all or seen == OTHER else seen
+    return {"name": name, "start_s": 0, "end_s": round(next(later_s, take.duration_s), 1)}
 
 
 @require_POST

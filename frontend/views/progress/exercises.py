@@ -1,6 +1,5 @@
 """A teacher's exercises."""
 
-from functools import partial
 from typing import Any
 
 from django import forms
@@ -10,19 +9,18 @@ from django.db.models import Count, Q
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from frontend.access import only_for
 from frontend.request import Request
-from sessions.conducting.models import Pattern
+from frontend.views.conducting.passages import PassageRows
 from sessions.kinds import DEFAULT_KIND, KINDS, known_kind
-from sessions.kinds.conducting import ideals
 from students.assignments import Assignment, Exercise
 from students.models import Student, User
-from students.passages import MAX_PASSAGES, PassageForm
 
-_BLANK_ROWS = 2
+_READY = "“{}” is ready. Assign it from a student's page."
 
 
 class ExerciseForm(forms.ModelForm):
@@ -62,8 +60,8 @@ def exercises(request: Request) -> HttpResponse:
     form = ExerciseForm(request.user, request.POST or None)
     if form.is_valid():
         if (exercise := form.save()).kind == "conducting":
-            return redirect("edit-exercise", exercise.pk)
-        messages.success(request, f"“{exercise}” is ready. Assign it from a student's page.")
+            return redirect(reverse("edit-exercise", args=[exercise.pk], query={"new": 1}))
+        messages.success(request, _READY.format(exercise))
         return redirect("exercises")
     taught = Student.objects.editable_by(request.user)
     set_for = Count("assignments", filter=Q(assignments__ended_at=None, assignments__student__in=taught))
@@ -74,34 +72,15 @@ def exercises(request: Request) -> HttpResponse:
 def edit(request: Request, exercise_id: int) -> HttpResponse:
     exercise = get_object_or_404(Exercise.objects.editable_by(request.user), pk=exercise_id)
     form = ExerciseForm(request.user, request.POST or None, instance=exercise)
-    rows = _passage_rows(request, exercise) if exercise.kind == "conducting" else []
-    filled = [row for row in rows if row.is_bound]
-    if not (form.is_valid() and all(row.is_valid() for row in filled)):
-        return render(
-            request, "frontend/progress/exercise.html", {"form": form, "exercise": exercise, "rows": rows}
-        )
-    exercise.passages = [row.passage() for row in filled]
+    sent, is_new = request.POST or None, "new" in request.GET
+    passages = PassageRows(exercise, sent, is_new) if exercise.kind == "conducting" else None
+    if not (form.is_valid() and (passages is None or passages.is_valid())):
+        context = {"form": form, "exercise": exercise, "passages": passages, "is_new": is_new}
+        return render(request, "frontend/progress/exercise.html", context)
+    exercise.passages = passages.cleaned() if passages else []
     form.save()
-    messages.success(request, "Saved.")
-    return redirect("edit-exercise", exercise.pk) if "more" in request.POST else redirect("exercises")
-
-
-def _passage_rows(request: Request, exercise: Exercise) -> list[PassageForm]:
-    """A row that was sent blank is left unbound, so that emptying one removes it."""
-    offered = [
-        *ideals(Pattern.objects.of_studio(request.user)),
-        *(each["metre"] for each in exercise.passages),
-    ]
-    row = partial(PassageForm, metres=list(dict.fromkeys(offered)), use_required_attribute=False)
-    if request.method != "POST":
-        shown = [*exercise.passages, *[None] * _BLANK_ROWS][:MAX_PASSAGES]
-        return [row(prefix=str(place), initial=passage) for place, passage in enumerate(shown)]
-    sent = [
-        row(request.POST, prefix=str(place))
-        for place in range(MAX_PASSAGES)
-        if f"{place}-bars" in request.POST
-    ]
-    return [each if each.has_changed() else row(prefix=each.prefix) for each in sent]
+    messages.success(request, _READY.format(exercise) if is_new else "Saved.")
+    return redirect("exercises")
 
 
 @require_POST

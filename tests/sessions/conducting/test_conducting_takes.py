@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 
 import pytest
@@ -7,6 +8,7 @@ from django.urls import reverse
 
 from sessions.conducting.models import Ensemble, Pattern
 from sessions.live.browser_camera import BrowserCamera
+from sessions.live.streams import TakeStream
 from sessions.live.takes import begin_take
 from sessions.models import Run, Take
 from sessions.progress.bests import bests, compare
@@ -21,6 +23,7 @@ from tests.every_url import body
 from tests.made_up_takes import add_take
 from tests.webcam_footage import browser_packet
 from vision.errors import InputError
+from vision.io.packets.codec import Encoder
 from vision.io.video.reader import VideoReader
 from vision.simulate.conducting.cameras import in_colour
 from vision.simulate.conducting.paths import distract
@@ -70,6 +73,37 @@ def test_a_take_gets_feedback_a_timeline_and_a_film_and_teaches_no_posture(cast,
     assert other.score is None
     assert "No conducting was seen" in cast.amara.client.get(other.get_absolute_url()).text
     assert "Second take" in cast.amara.client.get(reverse("compare", args=[take.pk, other.pk])).text
+
+
+def test_a_change_of_metre_is_told_and_left_out_of_a_lesson_which_needs_the_recording(cast, conduct):
+    passages = [WALTZ[0] | {"bars": 4}, WALTZ[0] | {"bars": 3, "metre": "2/4"}]
+    performance = conducted((4, "3/4", 120), (3, "2/4", 120), fps=15)
+    take, client = conduct(performance, passages=passages), cast.clara.client
+    teach = reverse("teach-pattern", args=[take.pk])
+    page = client.get(take.get_absolute_url()).text
+    assert re.search(r"<b>4 bars of 3/4 at 1\d\d, then 3 bars of 2/4 at 1\d\d\.", page)
+    assert teach in page
+    suggested = client.get(teach).context["form"].initial
+    assert suggested["name"] == "3/4"
+    assert suggested["end_s"] == pytest.approx(performance.bars[4].start_s, abs=0.2)
+
+    # As retention leaves it.
+    take.set(has_footage=False, replay_name="")
+    assert teach not in client.get(take.get_absolute_url()).text
+    assert client.get(teach).status_code == 404
+
+
+@pytest.mark.parametrize(("rows", "target"), [(1, ("3/4", 120)), (2, (None, None))])
+def test_after_an_agent_reconnects_a_steady_target_stays_and_a_changing_one_is_unknown(cast, rows, target):
+    take = begin_take(cast.amara.student.pk, {"kind": "conducting"})
+    take.set(passages=[*WALTZ, WALTZ[0] | {"metre": "2/4"}][:rows])
+    encoder, targets = Encoder(), []
+    for frame in conducted((1, "3/4", 120)).only(slice(2)).frames():
+        stream = TakeStream(take)
+        values = json.loads(stream.receive(encoder.encode(frame), shown=True).reading)["values"]
+        stream.leave()
+        targets.append((values.get("target_metre"), values.get("target_bpm")))
+    assert targets == [("3/4", 120), target]
 
 
 def test_an_uploaded_palm_path_counts_for_its_assignment_and_has_a_replay(cast, upload, tmp_path):
@@ -134,6 +168,7 @@ def test_scores_of_two_kinds_are_never_mixed_and_research_is_no_practice(cast):
 def test_an_exercise_has_rows_that_are_checked_and_a_take_keeps_its_own_copy(cast):
     client, amara = cast.clara.client, cast.amara.student
     edit = client.post(reverse("exercises"), {"name": "Changes", "kind": "conducting"}).url
+    assert [row.initial["metre"] for row in client.get(edit).context["passages"].rows] == ["4/4"]
     rows = {"name": "Changes", "0-bars": 4, "0-metre": "3/4", "0-tempo_bpm": 90, "1-bars": ""}
     rows |= {
         "2-bars": 1,

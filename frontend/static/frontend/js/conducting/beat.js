@@ -13,9 +13,10 @@ let beatsSoFar;
 /** `values` are a reading's. `beatsInBar` is for the row of dots, if it is known. */
 export function showBeat({ beat, metre, tempo_bpm: bpm }, beatsInBar = 0) {
   const number = metre && beat ? beat : null;
-  setText(count, String(number ?? "–"));
+  setText(count, String(number ?? ""));
   card.classList.toggle("down", number === 1);
   setText(metreText, metre ?? "");
+  card.classList.toggle("known", Boolean(bpm));
   setText(tempoText, bpm ? String(Math.round(bpm)) : "–");
   if (dots.children.length !== beatsInBar) dots.replaceChildren(...Array.from({ length: beatsInBar }, () => document.createElement("i")));
   [...dots.children].forEach((dot, index) => dot.classList.toggle("now", index + 1 === number));

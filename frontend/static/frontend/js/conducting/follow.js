@@ -13,6 +13,7 @@ let stale;
 function wait(words) {
   showBeat({});
   setText(news, words);
+  news.classList.add("alone");
 }
 
 new LiveSocket({
@@ -20,6 +21,7 @@ new LiveSocket({
     showBeat(values, values.metre ? Number(values.metre.match(/^([2-9]|1[0-2])\/\d+$/)?.[1] ?? 0) : 0);
     pulse(values);
     setText(news, values.metre ? "" : "Waiting for the beat");
+    news.classList.remove("alone");
     clearTimeout(stale);
     stale = setTimeout(() => wait("Waiting for the conductor"), STALE_MS);
   },

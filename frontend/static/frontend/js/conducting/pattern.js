@@ -2,7 +2,6 @@
 
 const TRAIL = { pieces: 4, plainS: 2, gapS: 0.6 };
 const MARGIN = 0.18;
-const BEAT_RADIUS = 0.085;
 
 function element(name, attributes = {}) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", name);
@@ -12,12 +11,15 @@ function element(name, attributes = {}) {
 
 export class Pattern {
   #svg;
+  #beatRadius;
   #ideal;
   #flip = 1;
   #pieces = Array.from({ length: TRAIL.pieces }, (_, age) => element("polyline", { opacity: 1 - age / TRAIL.pieces }));
   #palm = element("circle", { r: 0.055, visibility: "hidden" });
 
-  constructor(root) {
+  /** A small drawing needs larger numbers. */
+  constructor(root, beatRadius = 0.085) {
+    this.#beatRadius = beatRadius;
     this.#svg = root.querySelector("svg");
     this.#svg.querySelector(".trail").append(...this.#pieces, this.#palm);
     this.setIdeal(null);
@@ -34,7 +36,7 @@ export class Pattern {
     const [top, bottom] = [Math.min(-1, ...line.map(([, y]) => y)) - MARGIN, Math.max(0, ...line.map(([, y]) => y)) + MARGIN];
     this.#svg.setAttribute("viewBox", [-half, top, 2 * half, bottom - top].join(" "));
     const beats = (ideal?.beats ?? []).map((point, index) => {
-      const beat = element("g", { transform: `translate(${this.#place(point)}) scale(${BEAT_RADIUS / 10})` });
+      const beat = element("g", { transform: `translate(${this.#place(point)}) scale(${this.#beatRadius / 10})` });
       beat.append(element("circle", { r: 10 }), Object.assign(element("text"), { textContent: index + 1 }));
       return beat;
     });

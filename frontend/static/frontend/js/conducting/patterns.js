@@ -2,4 +2,4 @@
 
 import { Pattern } from "./pattern.js";
 
-for (const root of document.querySelectorAll("[data-ideal]")) new Pattern(root).setIdeal(JSON.parse(root.dataset.ideal));
+for (const root of document.querySelectorAll("[data-ideal]")) new Pattern(root, 0.13).setIdeal(JSON.parse(root.dataset.ideal));

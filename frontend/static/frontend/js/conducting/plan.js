@@ -7,6 +7,8 @@ export class Plan {
     this.#passages = passages;
     /** Infinity if it has no end. */
     this.bars = passages.reduce((sum, { bars }) => sum + (bars ?? Infinity), 0);
+    /** Whether every bar asks for the same. */
+    this.isSteady = passages.length === 1 && !passages[0].end_tempo_bpm;
   }
 
   /** Its metre and tempo, the passage that follows, and how many bars are left before that. */

@@ -1,21 +1,23 @@
 """What a take's page says about conducting."""
 
 from dataclasses import dataclass
+from itertools import groupby
+from statistics import median
 from typing import Any
 
-from sessions.conducting.models import Ensemble, Pattern
+from django.template.defaultfilters import pluralize
+
+from sessions.conducting.models import Pattern
 from sessions.kinds.conducting import ideals
 from sessions.models import Take
-from students.models import Student
 from students.passages import in_words
-from vision.conducting.api import FAULTS
-from vision.conducting.plan import FASTEST_BPM, SLOWEST_BPM
+from vision.conducting.api import FAULTS, OTHER
 from vision.io.outputs import read_spans
 from vision.results import Span
 
 NOTABLE_TEMPO_ERROR = 0.05
 """Of one bar, on the timeline and on the live page. It has no part in the score."""
-_MOMENTS = 6
+_MOMENTS, _RUNS_TOLD = 6, 3
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,12 @@ class Panel:
     beats: list[Span]
     moments: list[Bar]
     """Where each of the first few runs of one fault begins."""
+    seen: str
     asked: str
     advice: str
+    to_mend: list[dict[str, Any]]
+    """The feedback that names a fault, the worst first."""
+    fine: list[dict[str, Any]]
     ideals: dict[str, dict[str, Any]]
     notable_error = NOTABLE_TEMPO_ERROR
 
@@ -62,20 +68,43 @@ def describe(take: Take) -> Panel:
     faults_before = ["", *(each.fault for each in bars)]
     moments = [bar for bar, before in zip(bars, faults_before, strict=False) if bar.fault not in ("", before)]
     spans = read_spans(take.folder / take.results_name / "spans.csv")
+    feedback = take.summary.get("feedback", [])
     return Panel(
         bars,
         [span for span in spans if span.track == "beat"],
         moments[:_MOMENTS],
+        _seen(bars, take.summary),
         in_words(take.passages),
         FAULTS[take.main_fault].cue if take.main_fault in FAULTS else "",
+        sorted(
+            (each for each in feedback if each["fault"]),
+            key=lambda each: (each["fault"] != take.main_fault, each["score"]),
+        ),
+        [each for each in feedback if not each["fault"]],
         ideals(Pattern.objects.for_student(take.student)),
     )
 
 
-def for_live_page(student: Student) -> dict[str, Any]:
-    return {
-        "ideals": ideals(Pattern.objects.for_student(student)),
-        "notable_error": NOTABLE_TEMPO_ERROR,
-        "tempi": (SLOWEST_BPM, FASTEST_BPM),
-        "ensemble": Ensemble.objects.filter(conductor=student).first(),
-    }
+def _seen(bars: list[Bar], summary: dict[str, Any]) -> str:
+    """What was conducted, in the words of an exercise, so that the two can be read side by side."""
+    runs = [list(run) for _, run in groupby(bars, key=lambda bar: bar.metre)]
+    if 1 < len(runs) <= _RUNS_TOLD:
+        return ", then ".join(f"{_count(run)} of {_at(run[0].metre, _tempo_bpm(run))}" for run in runs)
+    prevailing = _at(summary["metre"], summary.get("tempo_bpm"))
+    if not bars:
+        return prevailing.capitalize() if summary.get("tempo_bpm") else ""
+    return f"{_count(bars)}{' of' if len(runs) == 1 else ', mostly'} {prevailing}"
+
+
+def _count(bars: list[Bar]) -> str:
+    return f"{len(bars)} bar{pluralize(bars)}"
+
+
+def _tempo_bpm(bars: list[Bar]) -> float | None:
+    tempi = [bar.tempo_bpm for bar in bars if bar.tempo_bpm]
+    return median(tempi) if tempi else None
+
+
+def _at(metre: str, tempo_bpm: float | None) -> str:
+    pattern = "an unknown pattern" if metre == OTHER else metre
+    return f"{pattern} at {tempo_bpm:.0f}" if tempo_bpm else pattern
