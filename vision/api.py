@@ -5,21 +5,23 @@ An option goes to each of the catalog's steps that has a parameter of its name.
 
 import inspect
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from vision.analyser import Analyser, Trimmer
 from vision.catalog import ANALYSES, Analysis
 from vision.errors import CamitError, InputError, OptionError
 from vision.frame import Frame
 from vision.io.formats import open_source
+from vision.io.given import checked_frame
 from vision.io.labels import Spellings, labels_for
-from vision.io.limits import check_frame
 from vision.io.outputs import remove_masks, write_mask, write_report
 from vision.io.source import Source, TruncatedError
+from vision.movement.api import Box, Region
 from vision.results import Reading, Report, Span
 
 AnyPath = str | PathLike[str]
@@ -55,7 +57,7 @@ def analyse(
         raise OptionError("masks are written as files, so they need `out`")
     if "video" in _parameters(_analysis(kind).analyser):
         options["video"] = path
-    stream, notes = Stream(kind, **options), list[str]()
+    (trim, analyser), notes = _steps(kind, options), list[str]()
     with _noting(path):
         if folder and (folder / "camera.json").exists():
             raise CamitError(f"its results would go into the recording {folder}: choose another --out")
@@ -64,9 +66,9 @@ def analyse(
             if folder and index == 0:
                 folder.mkdir(parents=True, exist_ok=True)
                 remove_masks(folder)
-            if (mask := stream.feed(frame).mask) is not None and folder:
+            if (mask := analyser.feed(trim(frame)).mask) is not None and folder:
                 write_mask(mask, folder, index)
-        report = stream.finish()
+        report = analyser.finish()
     report = replace(report, warnings=notes + report.warnings)
     if folder:
         write_report(report, folder)
@@ -83,29 +85,23 @@ class Stream:
     """One recording, fed a frame at a time. It takes the options of `analyse`, and gives the same report."""
 
     def __init__(self, kind: str, **options: Any) -> None:
-        analysis = _analysis(kind)
-        _check_names(kind, options, analysis.trimmer, analysis.analyser)
-        if isinstance(model := options.get("model"), str | PathLike):
-            options["model"] = Path(model)
-        try:
-            self._analyser = _call(analysis.analyser, options)
-        except InputError as error:
-            raise OptionError(f"{model or 'the built-in model'}: {error}") from error
-        except CamitError as error:
-            raise OptionError(str(error)) from error
-        self._trim = _call(analysis.trimmer, options)
+        self._trim, self._analyser = _steps(kind, options)
         self._last: Frame | None = None
+        self._report: Report | None = None
 
     def feed(self, frame: Frame) -> Reading:
         """What this frame shows, knowing only the past. Frames come in order of time."""
-        self._last = frame = check_frame(frame, self._last)
-        return self._analyser.feed(self._trim(frame))
+        if self._report:
+            raise CamitError("this stream is finished: make a new one for each recording")
+        self._last = checked_frame(frame, self._last)
+        return self._analyser.feed(self._trim(self._last))
 
     def finish(self) -> Report:
         """What the whole recording showed."""
         if self._last is None:
             raise InputError("the recording holds no frames")
-        return self._analyser.finish()
+        self._report = self._report or self._analyser.finish()
+        return self._report
 
 
 def train(
@@ -170,6 +166,31 @@ def _analysis(kind: str) -> Analysis:
     if kind not in ANALYSES:
         raise OptionError(f"there is no analysis {kind!r}: choose from {', '.join(ANALYSES)}")
     return ANALYSES[kind]
+
+
+def _steps(kind: str, options: dict[str, Any]) -> tuple[Trimmer, Analyser]:
+    analysis = _analysis(kind)
+    _check_names(kind, options, analysis.trimmer, analysis.analyser)
+    try:
+        return _call(analysis.trimmer, options), _call(analysis.analyser, _spelt_out(options))
+    except InputError as error:
+        raise OptionError(f"{options.get('model') or 'the built-in model'}: {error}") from error
+    except CamitError as error:
+        raise OptionError(str(error)) from error
+
+
+def _spelt_out(options: dict[str, Any]) -> dict[str, Any]:
+    """From the short ways of giving an option to the one that the analyses take."""
+    spelt = dict(options)
+    for name, value in options.items():
+        if name == "model" and value and isinstance(value, str | PathLike):
+            spelt[name] = Path(value)
+        elif name in ("good", "methods") and isinstance(value, str):
+            spelt[name] = [value]
+        elif name == "regions" and isinstance(value, Mapping):
+            drawn_s = options.get("start_s", 0)
+            spelt[name] = [Region(region, {drawn_s: Box(*box)}) for region, box in value.items()]
+    return spelt
 
 
 def _open(kind: str, path: Path, options: dict[str, Any]) -> Source:

@@ -61,9 +61,9 @@ class Report:
 
     summary: dict[str, Any]
     """Headline figures and the options that made them, ready for JSON."""
-    series: dict[str, Sequence[Value]]
+    series: dict[str, Sequence[Value]] = field(repr=False)
     """Columns of one row a frame, `time_s` first. Unknown is NaN in numbers and None in words."""
     spans: list[Span]
     warnings: list[str]
-    pictures: dict[str, NDArray[np.uint8]] = field(default_factory=dict)
+    pictures: dict[str, NDArray[np.uint8]] = field(default_factory=dict, repr=False)
     """Grey or RGB, each written as a PNG file of its name."""

@@ -5,6 +5,7 @@ import pytest
 
 import vision
 from vision.io.footage import read_video
+from vision.simulate import behaviour
 from vision.simulate.concert.performance import Performance
 from vision.simulate.conducting.paths import Passage, perform
 
@@ -18,11 +19,22 @@ def test_every_public_name_exists():
 
 
 def test_own_pictures_are_measured_as_a_video_s_are():
-    stream = vision.Stream("movement", regions=[vision.Region("head", {0: CONCERT.box("head_1")})])
+    stream = vision.Stream("movement", regions={"head": CONCERT.box("head_1")}, methods="track")
     for time_s, rgb in CONCERT.pictures():
         reading = stream.feed(vision.ColourFrame.of(time_s, rgb))
     assert reading.values["head_track_x"] == pytest.approx(CONCERT.path_px("head_1", time_s)[0, 0], abs=2)
     assert stream.finish().summary["frames"] == 25
+    with pytest.raises(vision.CamitError, match="finished"):
+        stream.feed(vision.ColourFrame.of(2, rgb))
+
+
+def test_rows_may_come_in_one_array_that_is_filled_again():
+    table, _ = behaviour.series(behaviour.script("ab", rounds=2), columns=2)
+    whole, by_rows, row = vision.Stream("behaviour"), vision.Stream("behaviour"), np.empty((1, 2))
+    whole.feed(table)
+    for time_s, row[0] in zip(table.times_s, table.values, strict=True):
+        by_rows.feed(vision.TableFrame(["C0", "C1"], [time_s], row))
+    assert by_rows.finish().spans == whole.finish().spans != []
 
 
 def test_damage_is_a_warning_that_names_the_file_and_progress_ends_at_one(tmp_path):
@@ -67,18 +79,28 @@ def test_a_bad_option_is_named(call, words):
         call()
 
 
+def rows(times_s, values, names="xy"):
+    return vision.TableFrame(tuple(names), times_s, values)
+
+
 @pytest.mark.parametrize(
-    ("frame", "words"),
+    ("kind", "frames", "words"),
     [
-        (vision.DepthFrame(2, CAMERA, np.zeros((8, 6), np.uint16)), "camera's shape"),
-        (vision.DepthFrame(2, CAMERA, np.zeros((6, 8))), "uint16"),
-        (vision.DepthFrame(np.nan, CAMERA, np.zeros((6, 8), np.uint16)), "outside the limit"),
-        (vision.TableFrame(("x", "y"), [2, 3], [[1, 2]]), "a row for each time"),
-        (vision.TableFrame(("x", "y"), [0.5, 2], [[1, 2], [1, 2]]), "backwards"),
+        ("posture", [vision.DepthFrame(2, CAMERA, np.zeros((8, 6), np.uint16))], "camera's shape"),
+        ("posture", [vision.DepthFrame(2, CAMERA, np.zeros((6, 8)))], "uint16"),
+        ("posture", [vision.DepthFrame(np.nan, CAMERA, np.zeros((6, 8), np.uint16))], "outside the limit"),
+        ("posture", [np.zeros((6, 8, 3), np.uint8)], "not ndarray"),
+        ("posture", [rows([0], [[1, 2]])], "a table of numbers"),
+        ("conducting", [rows([2, 3], [[1, 2]])], "a row for each time"),
+        ("conducting", [rows([2], [[1, np.inf]])], "give NaN"),
+        ("conducting", [rows([1], [[0, 0]]), rows([0.5, 2], [[1, 2], [1, 2]])], "backwards"),
+        ("behaviour", [rows([0], [[1, 2]], "xX")], "the same name"),
+        ("behaviour", [rows([0], [[1, 2]]), rows([1], [[2, 1]], "yx")], "columns change"),
+        ("behaviour", [rows([0], [[1, 2]]), vision.ColourFrame(1, (8, 6))], "one kind of frame to another"),
     ],
 )
-def test_a_frame_that_cannot_be_is_refused(frame, words):
-    stream = vision.Stream("conducting")
-    stream.feed(vision.TableFrame(("x", "y"), [1], [[0, 0]]))
+def test_a_frame_that_cannot_be_is_refused(kind, frames, words):
+    stream = vision.Stream(kind)
     with pytest.raises(vision.InputError, match=words):
-        stream.feed(frame)
+        for frame in frames:
+            stream.feed(frame)

@@ -1,12 +1,9 @@
 """What any input must keep to, whatever its form."""
 
 import math
-from dataclasses import replace
-
-import numpy as np
 
 from vision.errors import InputError
-from vision.frame import Camera, DepthFrame, Frame, TableFrame
+from vision.frame import Camera
 
 MAX_SIDE_PX = 4096
 MAX_DEPTH_PIXELS = 2048 * 2048
@@ -40,26 +37,3 @@ def check_time(time_s: float) -> float:
     if not 0 <= time_s <= MAX_TIME_S:
         raise InputError(f"a frame at {time_s:g} s is outside the limit of {MAX_TIME_S // 3600} hours")
     return time_s
-
-
-def check_frame(frame: Frame, previous: Frame | None) -> Frame:
-    """A frame that a program made itself, fit to follow `previous`. The kernels trust what they are given."""
-    if isinstance(frame, TableFrame):
-        times_s, values = np.asarray(frame.times_s, np.float64), np.asarray(frame.values, np.float64)
-        if times_s.ndim != 1 or not len(times_s) or values.shape != (len(times_s), len(frame.names)):
-            raise InputError("a table's values must have a row for each time and a column for each name")
-        if not (np.diff(times_s) >= 0).all():
-            raise InputError("time runs backwards")
-        frame, start_s = TableFrame(tuple(frame.names), times_s, values), check_time(times_s[0])
-    else:
-        start_s = frame.time_s
-    check_time(frame.time_s)
-    if previous and start_s < previous.time_s:
-        raise InputError("time runs backwards")
-    if isinstance(frame, DepthFrame):
-        camera = check_camera(frame.camera)
-        if frame.depth.dtype != np.uint16 or frame.depth.shape != (camera.height, camera.width):
-            raise InputError(f"depth must be uint16 of the camera's shape, {camera.height, camera.width}")
-        if not frame.depth.flags.c_contiguous:
-            frame = replace(frame, depth=np.ascontiguousarray(frame.depth))
-    return frame

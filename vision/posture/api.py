@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from vision.errors import InputError, OptionError
-from vision.frame import DepthFrame, Frame
+from vision.frame import DepthFrame, Frame, TableFrame
 from vision.posture.analyser import Method, PostureAnalyser
 from vision.posture.categories import BUILT_IN, UNUSUAL, Category
 from vision.posture.depth.descriptors import DESCRIPTORS
@@ -39,6 +39,8 @@ def analyser(
         raise OptionError(f"no posture {unknown[0]!r} has been taught to the model")
 
     def method(frame: Frame) -> Method:
+        if isinstance(frame, TableFrame):
+            raise InputError("posture is judged from a camera's frames, and this is a table of numbers")
         if model and not models[0].suits(frame):
             depth, video = "depth recordings", "ordinary video"
             taught_on, given = (video, depth) if isinstance(frame, DepthFrame) else (depth, video)

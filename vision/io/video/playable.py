@@ -6,7 +6,7 @@ without loss, and only the rest are encoded again.
 
 import math
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -182,7 +182,7 @@ def _repack(original: Path, copy: Path, progress: Progress) -> None:
             track.close()
 
 
-def _packets_in(path: Path) -> Iterator[av.Packet]:
+def _packets_in(path: Path) -> Generator[av.Packet, None, None]:
     """A generator, so that a failure to write the packets is not taken for one to read them."""
     with _open(path) as (container, stream):
         yield from packets_of(container, stream)
