@@ -55,7 +55,7 @@ def with_storage(application: Application) -> Application:
 
     async def guarded(scope: Message, receive: Callable, send: Callable) -> None:
         async def save_then_send(message: Message) -> None:
-            if message["type"] == "http.response.start" and message["status"] < 400 and not visit.is_empty:
+            if message["type"] == "http.response.start" and message["status"] < 400 and visit.mirrors:
                 await database_sync_to_async(visit.settle, thread_sensitive=False)()
             await send(message)
 

@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import models, transaction
 
 if TYPE_CHECKING:
-    from students.storage.visit import Visit
+    from students.storage.visit import Visit, Whereabouts
 
 log = logging.getLogger(__name__)
 
@@ -80,9 +80,9 @@ def look_again() -> None:
 
 def leave(folder: Path) -> None:
     """Save all, and drop this machine's copies of the folder. For a socket, whose visit may last for days."""
-    if under_way := current.get():
-        under_way.settle()
-        under_way.forget(_name(folder))
+    if found := _whereabouts(folder):
+        found.visit.settle()
+        found.visit.forget(found.name)
 
 
 def remove(shelf: str, owner_id: object) -> None:
@@ -100,8 +100,8 @@ def remove(shelf: str, owner_id: object) -> None:
 
 def read(path: Path, start: int, end: int) -> bytes:
     """A stretch of a file, without waiting for the rest of it."""
-    under_way = current.get()
-    with (under_way and under_way.reader(_name(path))) or path.open("rb") as file:
+    found = _whereabouts(path)
+    with (found and found.mirror.reader(found.name)) or path.open("rb") as file:
         file.seek(start)
         return file.read(end - start)
 
@@ -109,26 +109,26 @@ def read(path: Path, start: int, end: int) -> bytes:
 @contextmanager
 def following(path: Path, size: Callable[[], int]) -> Iterator[None]:
     """Keep saving a file that is open to append, from a thread, so that no frame waits for the network."""
-    if not (under_way := current.get()):
+    if not (found := _whereabouts(path)):
         yield
         return
-    name, over = _name(path), threading.Event()
+    mirror, name, over = found.mirror, found.name, threading.Event()
 
     def follow() -> None:
         while not over.wait(FOLLOW_EVERY_S):
             try:
-                under_way.send_growth(name, size())
+                mirror.send_growth(name, size())
             except OSError as error:
                 log.warning("%s is not yet saved: %s", name, error)
 
-    under_way.send_growth(name, size())
+    mirror.send_growth(name, size())
     (thread := threading.Thread(target=follow, name="following", daemon=True)).start()
     try:
         yield
     finally:
         over.set()
         thread.join()
-        under_way.send_growth(name, size())
+        mirror.send_growth(name, size())
 
 
 def start_upkeep() -> None:
@@ -138,8 +138,9 @@ def start_upkeep() -> None:
         upkeep.start()
 
 
-def _name(path: Path) -> str:
-    from students.storage.visit import BucketPath
+def _whereabouts(path: Path) -> "Whereabouts | None":
+    if not settings.MEDIA_IN_BUCKET:
+        return None
+    from students.storage.visit import whereabouts
 
-    found = BucketPath(path).in_visit()
-    return found[1] if found else ""
+    return whereabouts(path)
