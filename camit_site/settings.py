@@ -60,7 +60,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
-    "frontend.middleware.UnstorableValues",
+    "frontend.middleware.ExpectedErrors",
 ]
 ROOT_URLCONF = "camit_site.urls"
 ASGI_APPLICATION = "camit_site.asgi.application"

@@ -2,8 +2,10 @@ from collections.abc import Callable
 
 from django.core.exceptions import BadRequest
 from django.db import DataError
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
+
+from sessions.models import Take
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -31,9 +33,13 @@ def private_answers(get_response: Handler) -> Handler:
     return middleware
 
 
-class UnstorableValues(MiddlewareMixin):
-    """PostgreSQL refuses what SQLite lets by, such as a NUL in a text. That is the sender's fault."""
+class ExpectedErrors(MiddlewareMixin):
+    """Those that any view may meet, and that are no fault of the site's."""
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> None:
+        # It was deleted while the request waited for its turn, as a chunk does when consent is withdrawn.
+        if isinstance(exception, Take.DoesNotExist):
+            raise Http404 from exception
+        # PostgreSQL refuses what SQLite lets by, such as a NUL in a text.
         if isinstance(exception, DataError):
             raise BadRequest(exception) from exception

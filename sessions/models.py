@@ -129,6 +129,10 @@ class RunQuerySet(models.QuerySet["Run"]):
     def active(self) -> Self:
         return self.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING])
 
+    def cancel(self) -> None:
+        """A worker that is busy with one of them stops at its next heartbeat."""
+        self.active().update(state=Run.State.CANCELLED)
+
     def claim(self, run_id: int, worker: str) -> "Run | None":
         """The run, for exactly one of those who ask while it is queued."""
         claimed = self.filter(pk=run_id, state=Run.State.QUEUED).update(

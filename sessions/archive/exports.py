@@ -35,7 +35,7 @@ def ask_for(video: Video, job: str) -> None:
 
 
 def cancel(video: Video) -> None:
-    video.take.runs.active().filter(job__in=SUFFIXES).update(state=Run.State.CANCELLED)
+    video.take.runs.filter(job__in=SUFFIXES).cancel()
 
 
 def export(claim: Claim, write: Callable[[Claim, Path], None]) -> None:

@@ -24,7 +24,7 @@ def start_step(video: Video, job: str, **options: object) -> None:
 @transaction.atomic
 def cancel_step(video: Video) -> None:
     take_turn(video.take.student_id)
-    video.take.runs.active().filter(job__in=STEPS).update(state=Run.State.CANCELLED)
+    video.take.runs.filter(job__in=STEPS).cancel()
     Take.objects.filter(pk=video.pk, state=Take.State.ANALYSING).update(state=Take.State.UNFINISHED)
 
 

@@ -53,7 +53,7 @@ def start(survey: Survey, grain: int | None = None) -> None:
 
 
 def cancel(survey: Survey) -> None:
-    Run.objects.active().filter(pk=survey.run_id or 0).update(state=Run.State.CANCELLED)
+    Run.objects.filter(pk=survey.run_id or 0).cancel()
 
 
 def run_survey(claim: Claim) -> None:

@@ -22,6 +22,7 @@ VIDEO_SUFFIXES = (
     *(".qt", ".f4v", ".divx", ".rm", ".rmvb", ".m2v", ".m2t", ".tod", ".vro", ".dif", ".mjpeg", ".y4m"),
 )
 ALL_SUFFIXES = (*VIDEO_SUFFIXES, *SUFFIXES)
+_OTHER_FORMS = {"a depth recording": SUFFIXES, "a table": TABLE_SUFFIXES}
 MAX_BYTES = 20 * 10**9
 MAX_UNFINISHED = 10
 
@@ -30,6 +31,18 @@ def suffixes_for(kind: str) -> tuple[str, ...]:
     if kind == "behaviour":
         return (*VIDEO_SUFFIXES, *TABLE_SUFFIXES)
     return (*ALL_SUFFIXES, *TABLE_SUFFIXES) if kind in KINDS and KINDS[kind].draw_table else ALL_SUFFIXES
+
+
+def _check_name(name: str, kind: str) -> None:
+    """CamitError, which says what to choose instead, unless this kind of take can be made of such a file."""
+    if PurePath(name).suffix.lower() in (suffixes := suffixes_for(kind)):
+        return
+    others = [suffix for suffix in suffixes if suffix not in VIDEO_SUFFIXES]
+    forms = [form for form, own in _OTHER_FORMS.items() if own[0] in others]
+    raise CamitError(
+        f"“{name}” is neither a video nor {' nor '.join(forms)}. Choose a video such as an .mp4 or .mov, "
+        f"or a {', '.join(others)} file."
+    )
 
 
 def must_wait(name: str) -> bool:
@@ -55,11 +68,7 @@ def begin(
     **fields: object,
 ) -> Take:
     """The take for this file: a new one, or the one that an earlier try left unfinished."""
-    if PurePath(name).suffix.lower() not in suffixes_for(kind):
-        raise CamitError(
-            f"“{name}” is neither a video nor a depth recording. Choose a video such as an .mp4 or .mov, "
-            f"or a {', '.join(SUFFIXES)} file."
-        )
+    _check_name(name, kind)
     if not 0 < size <= MAX_BYTES:
         raise CamitError(f"“{name}” is empty or larger than {MAX_BYTES // 10**9} GB.")
     take_turn(student.pk)

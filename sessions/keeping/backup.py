@@ -12,8 +12,16 @@ from pathlib import Path
 from django.utils import timezone
 
 from sessions.keeping import rows
-from sessions.keeping.inventory import Kept, Owner, files_under, kept_by, name_of, owners
-from sessions.keeping.seals import name_in
+from sessions.keeping.inventory import (
+    Kept,
+    Owner,
+    compression_of,
+    files_under,
+    kept_by,
+    name_in,
+    name_of,
+    owners,
+)
 from sessions.models import Take
 from students.models import Student
 from students.storage import api as storage
@@ -26,7 +34,6 @@ CONTENTS = "backup.json"
 PIECE_BYTES = 2**20
 
 _PASSES = 8
-_TEXT_SUFFIXES = (".csv", ".json")
 
 
 @dataclass
@@ -97,8 +104,7 @@ def _copy(archive: zipfile.ZipFile, under: str, owner: Owner, wanted: list[Kept]
     listed = files_under(owner.folder)
     for path in listed:
         entry = zipfile.ZipInfo(f"{under}/{name_in(owner, path)}", timezone.localtime().timetuple()[:6])
-        # Recordings and videos are compressed already.
-        entry.compress_type = zipfile.ZIP_DEFLATED if path.suffix in _TEXT_SUFFIXES else zipfile.ZIP_STORED
+        entry.compress_type = compression_of(path.name)
         with (
             suppress(FileNotFoundError),
             path.open("rb") as file,

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from uuid import UUID
 
-from sessions.keeping.inventory import CACHES, Owner, files_under, kept_by, name_of, owners
-from sessions.keeping.seals import at_rest, digest, digests_of, name_in, seal
+from sessions.keeping.inventory import CACHES, Owner, files_under, kept_by, name_in, name_of, owners
+from sessions.keeping.seals import at_rest, digest, digests_of, seal
 from sessions.models import Take
 from students.models import Student
 from students.storage import api as storage

@@ -14,13 +14,13 @@ from django.db.models import CASCADE, Model, Q
 from django.utils import timezone
 
 from sessions.behaviours import exports as behaviours
+from sessions.keeping.inventory import compression_of, files_under
 from sessions.posture.categories import categories_for
 from students.models import Invitation, Student
 from vision import __version__
 
 FORMAT = 1
 _PIECE_BYTES = 2**20
-_TEXT_SUFFIXES = {".csv", ".json"}
 _READ_ME = """\
 All that CAMIT holds about one student.
 
@@ -118,9 +118,7 @@ def _text_entry(name: str) -> zipfile.ZipInfo:
 
 
 def _files(folder: Path, under: str) -> Iterator[tuple[zipfile.ZipInfo, Iterable[bytes]]]:
-    for path in sorted(folder.rglob("*")):
-        if not path.is_file() or path.suffix == ".lock":
-            continue
+    for path in files_under(folder):
         name = f"{under}/{path.relative_to(folder).as_posix()}"
         try:
             # As text, since a path in a bucket would be fetched whole only to be measured.
@@ -128,8 +126,7 @@ def _files(folder: Path, under: str) -> Iterator[tuple[zipfile.ZipInfo, Iterable
         except FileNotFoundError:
             # A new analysis has replaced it, or its take was deleted, since the download began.
             continue
-        # Recordings and videos are compressed already.
-        entry.compress_type = zipfile.ZIP_DEFLATED if path.suffix in _TEXT_SUFFIXES else zipfile.ZIP_STORED
+        entry.compress_type = compression_of(name)
         with file:
             yield entry, iter(partial(file.read, _PIECE_BYTES), b"")
 

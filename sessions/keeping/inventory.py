@@ -1,5 +1,6 @@
-"""The files that the rows speak of. Backups, seals and the check of files all go by this."""
+"""The files that the rows speak of. Backups, exports, seals and the check of files all go by this."""
 
+import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,7 @@ Owner = Take | Student
 
 CACHES = ("looks-*.npz", "picture-series-*.npz")
 """Made again when they are needed."""
+_TEXTS = (".csv", ".json")
 _DOWNLOADS = (".mp4", ".zip")
 """Inside a folder of results, these come and go."""
 
@@ -44,6 +46,14 @@ def name_of(owner: Owner) -> str:
     return f"{'takes' if isinstance(owner, Take) else 'students'}/{owner.pk}"
 
 
+def name_in(owner: Owner, path: Path) -> str:
+    return path.relative_to(owner.folder).as_posix()
+
+
+def as_it_is_now(owner: Owner) -> Owner | None:
+    return type(owner)._default_manager.filter(pk=owner.pk).first()
+
+
 def owners() -> Iterator[Owner]:
     yield from Student.objects.iterator(200)
     yield from Take.objects.select_related("student").defer("summary").order_by("pk").iterator(200)
@@ -53,6 +63,11 @@ def files_under(folder: Path) -> list[Path]:
     return sorted(
         path for path in folder.rglob("*") if path.suffix not in (".lock", ".part") and path.is_file()
     )
+
+
+def compression_of(name: str) -> int:
+    """In a zip archive. Recordings and videos are compressed already."""
+    return zipfile.ZIP_DEFLATED if name.endswith(_TEXTS) else zipfile.ZIP_STORED
 
 
 def kept_by(owner: Owner) -> list[Kept]:

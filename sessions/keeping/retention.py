@@ -14,6 +14,7 @@ from sessions.keeping.models import Retention
 from sessions.keeping.seals import seal
 from sessions.kinds import KINDS
 from sessions.models import Run, Take, TakeQuerySet
+from sessions.runs import lifecycle
 from sessions.scoring.readings import chunk_path
 from students.models import Student
 from students.storage import api as storage
@@ -35,8 +36,9 @@ def due(at: datetime) -> TakeQuerySet:
         # The teacher who left may have been the one who kept everything, so the time starts again.
         since = at - timedelta(days=days)
         lets_go |= Q(agreed, started_at__lt=since) & ~Q(student__lost_teacher_at__gt=since)
-    takes = Take.objects.filter(lets_go, kind__in=KINDS, state=Take.State.DONE, has_footage=True)
-    takes = takes.filter(awaits_frames=False, labels=None, patterns=None, comments=None, example=None)
+    ended = [Take.State.DONE, Take.State.UNFINISHED]
+    takes = Take.objects.filter(lets_go, kind__in=KINDS, state__in=ended, has_footage=True)
+    takes = takes.filter(labels=None, patterns=None, comments=None, example=None)
     # A behaviour's name points at every take that was looked through, and needs only their measurements.
     for pointers in (Mark.objects, Run.objects.active()):
         takes = takes.exclude(Exists(pointers.filter(take=OuterRef("pk"))))
@@ -54,8 +56,14 @@ def remove_old_footage() -> None:
 def _remove_footage(take: Take) -> None:
     with turn(take.student_id):
         # Somebody may have labelled it just now.
-        if now := due(timezone.now()).filter(pk=take.pk).first():
-            now.set(has_footage=False, replay_name="")
+        if not (now := due(timezone.now()).filter(pk=take.pk).first()):
+            return
+        if now.state == Take.State.UNFINISHED:
+            # Never scored, so it is nothing but footage.
+            lifecycle.delete(now)
+        else:
+            # An agent that comes back with the rest of it after so long may drop its copy too.
+            now.set(has_footage=False, replay_name="", awaits_frames=False)
             transaction.on_commit(lambda: _remove_files(now))
 
 

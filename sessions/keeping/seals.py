@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
-from sessions.keeping.inventory import Owner, files_under, kept_by
+from sessions.keeping.inventory import Owner, as_it_is_now, files_under, kept_by, name_in
 from sessions.keeping.models import Seal
 from sessions.models import Take
 from students.models import Student, User
@@ -36,7 +36,7 @@ def seal(owner: Owner) -> None:
 
 def at_rest(owner: Owner) -> Owner | None:
     """Its row as it is now, unless it is gone or something may be writing to its folder."""
-    now = type(owner)._default_manager.filter(pk=owner.pk).first()
+    now = as_it_is_now(owner)
     if isinstance(now, Take) and now.state in (Take.State.RECORDING, Take.State.UPLOADING):
         return None
     return now if now and not now.runs.active().exists() else None
@@ -52,10 +52,6 @@ def use_by_student(user: User) -> QuerySet:
     theirs = Q(pk__in=Student.objects.editable_by(user)) | Q(account=user, holds_uploads=True)
     sized = Student.objects.filter(theirs).annotate(size_bytes=Coalesce(Subquery(sums.values("sum")), 0))
     return sized.order_by("-size_bytes", "name")
-
-
-def name_in(owner: Owner, path: Path) -> str:
-    return path.relative_to(owner.folder).as_posix()
 
 
 def digest(path: Path, size_bytes: int) -> str:

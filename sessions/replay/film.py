@@ -1,6 +1,5 @@
 """The film: a replay to keep, with its outlines, verdicts and comments drawn in."""
 
-import secrets
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from sessions.kinds import KINDS
 from sessions.models import Run, Take
 from sessions.runs import lifecycle
 from sessions.runs.claim import Claim
+from sessions.runs.drafts import draft_file
 from sessions.scoring.readings import read_readings
 from students.turns import take_turn
 from vision.errors import CamitError
@@ -57,21 +57,18 @@ def ask_for_film(take: Take) -> None:
 
 
 def cancel_film(take: Take) -> None:
-    take.runs.active().filter(job=Run.Job.FILM).update(state=Run.State.CANCELLED)
+    take.runs.filter(job=Run.Job.FILM).cancel()
 
 
 def make_film(claim: Claim) -> None:
     take = claim.take
     if not take.replay_name:
         raise CamitError("the take has no replay")
-    path, shows = take.folder / take.results_name / f"film-{secrets.token_hex(6)}.mp4", _shows(take)
-    try:
+    shows = _shows(take)
+    with draft_file(take.folder / take.results_name, "film", ".mp4") as path:
         write_pictures(_pictures(claim), path, sound_of(take))
         with claim.completing(options={"name": path.name, "shows": shows}):
             outdated = set(path.parent.glob("film-*")) - {path}
-    except Exception:
-        path.unlink(missing_ok=True)
-        raise
     for each in outdated:
         each.unlink(missing_ok=True)
 
@@ -90,7 +87,7 @@ def _pictures(claim: Claim) -> Iterator[tuple[float, NDArray]]:
     pairs = zip(VideoReader(results / take.replay_name), read_readings(results), strict=False)
     for picture, reading in pairs:
         time_s = reading["time_s"]
-        claim.report(time_s / take.duration_s)
+        claim.report(time_s / (take.duration_s or 1))
         said = [each.text for each in comments if each.time_s <= time_s + 0.002 < each.time_s + _COMMENT_S]
         words = "(Simulated) " * take.simulated + (said[-1] if said else "")
         words = words if len(words) <= _LONGEST_FOOTER else f"{words[:_LONGEST_FOOTER]}…"

@@ -1,6 +1,5 @@
 """The job that makes a take's replay: clean video with its sound, on which the page draws."""
 
-import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from sessions.footage.recordings import open_recording, readable_frames, shown_r
 from sessions.footage.sound import sound_of
 from sessions.kinds import KINDS
 from sessions.runs.claim import Claim
+from sessions.runs.drafts import draft_file
 from vision.frame import TableFrame
 from vision.io.video.replay import write_video
 from vision.io.video.writer import write_pictures
@@ -17,16 +17,14 @@ from vision.io.video.writer import write_pictures
 
 def make_replay(claim: Claim) -> None:
     take = claim.take
-    path = take.folder / take.results_name / f"replay-{secrets.token_hex(6)}.mp4"
-    try:
+    with draft_file(take.folder / take.results_name, "replay", ".mp4") as path:
         _write_replay(claim, path)
         with claim.completing():
             take.set(replay_name=path.name)
-    except Exception:
-        path.unlink(missing_ok=True)
-        raise
-    for unfinished in set(path.parent.glob("*.mp4*")) - {path}:
-        unfinished.unlink()
+            # Listed while the claim holds: a moment later, late sound may have begun another replay.
+            outdated = set(path.parent.glob("*.mp4*")) - {path}
+    for each in outdated:
+        each.unlink(missing_ok=True)
 
 
 def _write_replay(claim: Claim, path: Path) -> None:

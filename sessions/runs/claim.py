@@ -72,6 +72,11 @@ class Claim:
         with self._changing(state=Run.State.DONE, progress=1, **fields):
             yield
 
+    def complete(self) -> None:
+        """For a run that has nothing left to publish."""
+        with self.completing():
+            pass
+
     @contextmanager
     def _changing(self, **fields: object) -> Iterator[None]:
         # The bulk of the files goes first, while nobody waits for this student's turn.

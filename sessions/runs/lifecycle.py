@@ -36,7 +36,7 @@ def start_student_run(student: Student, job: str) -> None:
 @transaction.atomic
 def start_run(take: Take, job: str) -> None:
     take_turn(take.student_id)
-    _cancel_runs(take)
+    take.runs.cancel()
     if job == Run.Job.ANALYSE:
         take.set(state=Take.State.ANALYSING)
     send(take.runs.create(job=job))
@@ -53,7 +53,7 @@ def analyse_what_arrived(take: Take) -> None:
 @transaction.atomic
 def resume_recording(take: Take) -> None:
     take_turn(take.student_id)
-    _cancel_runs(take)
+    take.runs.cancel()
     take.set(state=Take.State.RECORDING, heard_at=timezone.now())
 
 
@@ -100,7 +100,7 @@ def publish_results(take: Take, folder: Path, report: Report, replay_name: str =
     )
     transaction.on_commit(lambda: remove_other_results(folder))
     if replay_name:
-        return _cancel_runs(take)
+        return take.runs.cancel()
     start_run(take, Run.Job.REPLAY)
     if is_labelled:
         start_student_run(take.student, Run.Job.TEACH if take.labels.exists() else Run.Job.PREPARE)
@@ -127,7 +127,7 @@ def fail(run: Run, error: str) -> None:
 @transaction.atomic
 def cancel(take: Take) -> None:
     take_turn(take.student_id)
-    _cancel_runs(take)
+    take.runs.cancel()
     _leave_unfinished(take)
 
 
@@ -140,10 +140,6 @@ def delete(take: Take) -> None:
         take.student.surveys.filter(findings__take=take).update(warnings=[])
         take.delete()
         transaction.on_commit(lambda: storage.remove("takes", take_id))
-
-
-def _cancel_runs(take: Take) -> None:
-    take.runs.active().update(state=Run.State.CANCELLED)
 
 
 def _leave_unfinished(take: Take) -> None:

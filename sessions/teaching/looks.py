@@ -53,8 +53,7 @@ def prepare(claim: Claim) -> None:
     recent = takes[:RECENT_TAKES].values("pk")
     for take in takes.filter(labels=None).exclude(pk__in=recent).only("pk", "student"):
         _forget(take)
-    with claim.completing():
-        pass
+    claim.complete()
 
 
 def _path(take: Take) -> Path:

@@ -1,7 +1,5 @@
 """Teaching the site a pattern from a few bars of a take."""
 
-import secrets
-
 from django.db import transaction
 
 from sessions.conducting.models import Pattern
@@ -9,6 +7,7 @@ from sessions.footage.recordings import open_recording
 from sessions.models import Run, Take
 from sessions.runs import lifecycle
 from sessions.runs.claim import Claim
+from sessions.runs.drafts import draft_file
 from vision.conducting import api
 
 
@@ -24,16 +23,16 @@ def teach(take: Take, name: str, beats: int, start_s: float, end_s: float) -> Pa
 
 def remove(pattern: Pattern) -> None:
     if pattern.run_id:
-        Run.objects.active().filter(pk=pattern.run_id).update(state=Run.State.CANCELLED)
+        Run.objects.filter(pk=pattern.run_id).cancel()
     pattern.delete()
     if pattern.file_name:
         pattern.path.unlink(missing_ok=True)
 
 
 def learn(claim: Claim) -> None:
-    take, path = claim.take, claim.take.folder / f"pattern-{secrets.token_hex(6)}.npz"
+    take = claim.take
     waiting = take.patterns.filter(run=claim.run)
-    try:
+    with draft_file(take.folder, "pattern", ".npz") as path:
         if pattern := waiting.first():
             frames = open_recording(take, colour=False)
             shown = api.examples_in(frames, pattern.name, pattern.beats, pattern.start_s, pattern.end_s)
@@ -41,6 +40,3 @@ def learn(claim: Claim) -> None:
         with claim.completing():
             if pattern:
                 waiting.update(file_name=path.name, ideal=vars(shown[0].ideal))
-    except Exception:
-        path.unlink(missing_ok=True)
-        raise

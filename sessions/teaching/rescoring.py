@@ -54,8 +54,7 @@ def rescore(claim: Claim) -> None:
         seal(take)
     if unreadable:
         raise CamitError(f"the recordings of {unreadable} of {len(takes)} takes could not be read")
-    with claim.completing():
-        pass
+    claim.complete()
 
 
 def _rescore(take: Take, analysis: Analysis, claim: Claim, done: int, count: int) -> None:

@@ -8,6 +8,7 @@ from sessions.archive.studies import captures
 from sessions.archive.studies.runs import make_comparison, make_coordination
 from sessions.behaviours.intake import read_upload
 from sessions.behaviours.surveying import run_survey
+from sessions.keeping.inventory import Owner, as_it_is_now, name_of
 from sessions.keeping.seals import seal
 from sessions.models import Run
 from sessions.replay.film import make_film
@@ -42,9 +43,17 @@ def execute(run_id: int) -> None:
         lifecycle.fail(run, "something went wrong inside CAMIT; the site's log has the details")
     try:
         with storage.visit():
-            seal(run.take or Student(pk=run.student_id))
+            _put_to_rest(run.take or Student(pk=run.student_id))
     except OSError as error:
         log.warning("The files of %s were not sealed: %s", run, error)
+
+
+def _put_to_rest(owner: Owner) -> None:
+    if as_it_is_now(owner):
+        seal(owner)
+    else:
+        # It was deleted under the job, which may have gone on writing until its next heartbeat.
+        storage.remove(*name_of(owner).split("/"))
 
 
 _JOBS: dict[str, Callable[[Claim], None]] = {

@@ -43,8 +43,6 @@ def _upload(request: Request, student: Student) -> HttpResponse:
         return render(request, "frontend/behaviours/upload.html", context)
     file = announced_file(request)
     name, suffix = file["name"], PurePath(file["name"]).suffix.lower()
-    if suffix not in uploads.suffixes_for(KIND):
-        raise CamitError(f"“{name}” is neither a video nor a table. Choose an .mp4 or .mov, say, or a .csv.")
     if suffix in TABLE_SUFFIXES and file["size"] > MAX_SERIES_BYTES:
         raise CamitError(f"“{name}” is over the limit of {MAX_SERIES_BYTES >> 20} MB for a table.")
     return position_of(uploads.begin(student, request.user, **file, kind=KIND))

@@ -119,7 +119,7 @@ def rescore(request: Request, student_id: str) -> HttpResponse:
     student = _editable(request, student_id)
     running = student.runs.active().filter(job=Run.Job.RESCORE)
     if "cancel" in request.POST:
-        running.update(state=Run.State.CANCELLED)
+        running.cancel()
     elif not running.exists():
         lifecycle.start_student_run(student, Run.Job.RESCORE)
     return redirect("teach", student_id)

@@ -38,7 +38,7 @@ def start(video: Video, study: str, options: dict[str, Any], job: str = "") -> N
 
 def cancel(video: Video, study: str) -> None:
     with turn(video.take.student_id):
-        video.take.runs.active().filter(job__in=JOBS[study]).update(state=Run.State.CANCELLED)
+        video.take.runs.filter(job__in=JOBS[study]).cancel()
 
 
 def latest_run(video: Video, study: str) -> Run | None:

@@ -82,6 +82,12 @@ def test_a_full_disk_and_too_many_unfinished_uploads_are_refused(begin, monkeypa
     assert "unfinished uploads" in begin(size=101)["error"]
 
 
+def test_a_chunk_of_a_take_that_is_deleted_while_it_waits_its_turn_gets_404(begin, put, monkeypatch):
+    position = begin()
+    monkeypatch.setattr(uploads, "take_turn", lambda _: Take.objects.all().delete())
+    assert put(position, 0, b"123").status_code == 404
+
+
 def test_a_name_cannot_lead_out_of_the_takes_folder(begin):
     begin(name="../../secret.ZIP")
     assert [path.name for path in Take.objects.get().folder.iterdir()] == ["upload.zip"]

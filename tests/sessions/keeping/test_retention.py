@@ -8,7 +8,9 @@ from sessions.keeping import seals
 from sessions.keeping.checking import check
 from sessions.keeping.inventory import files_under
 from sessions.keeping.models import Retention
-from sessions.keeping.retention import due
+from sessions.keeping.retention import due, remove_old_footage
+from sessions.models import Take
+from sessions.runs import lifecycle
 from sessions.worker.sweeper import sweep
 from students.invitations import part
 from students.models import Student
@@ -46,6 +48,18 @@ def test_old_footage_goes_a_day_after_the_teacher_says_so_and_its_score_stays(ca
     assert (old_take, []) in list(check())
     cast.clara.client.post("/disk/", {"days": ""})
     assert not Retention.objects.exists()
+
+
+def test_footage_goes_though_its_agent_never_came_back_or_it_was_never_scored(cast, old_take, new_take):
+    old_take.set(awaits_frames=True)
+    unscored = new_take(b"frames", started_at=old_take.started_at)
+    lifecycle.cancel(unscored)
+    Retention.objects.create(teacher=cast.clara, days=31, chosen_at=days_ago(2))
+    remove_old_footage()
+    assert list(Take.objects.values_list("pk", "has_footage", "awaits_frames")) == [
+        (old_take.pk, False, False)
+    ]
+    assert not old_take.recording_path.exists() and not unscored.folder.exists()
 
 
 def test_labelled_footage_is_spared_and_so_is_what_another_teacher_wants(cast, old_take):

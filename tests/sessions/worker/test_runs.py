@@ -6,6 +6,7 @@ from django.utils import timezone
 from sessions.models import Run, Take
 from sessions.runs import lifecycle
 from sessions.runs.claim import Claim, Lost
+from sessions.scoring.analysis import Analysis
 from sessions.worker import sweeper
 from sessions.worker.jobs import execute
 from tests.running_site import eventually
@@ -36,8 +37,8 @@ def test_a_stale_run_is_done_again_and_its_first_worker_cannot_publish(take, wor
     first = abandon(take)
     sweeper.sweep()
     Run.objects.claim(first.pk, "second")
-    with pytest.raises(Lost), Claim(first).completing():
-        pass
+    with pytest.raises(Lost):
+        Claim(first).complete()
     sweeper.release("second", crashed=False)
     assert work_off(take).summary["frames"] == 20
 
@@ -95,3 +96,13 @@ def test_silent_takes_are_analysed_and_forgotten_uploads_removed(cast, take, wor
     sweeper.sweep()
     assert work_off(take).state == Take.State.DONE
     assert list(cast.ben.student.takes.values_list("pk", "state")) == [(running.pk, "recording")]
+
+
+def test_a_job_leaves_nothing_of_a_take_that_was_deleted_under_it(take, monkeypatch):
+    def deleted_first(claimed):
+        lifecycle.delete(Take.objects.get())
+        return Analysis(claimed)
+
+    monkeypatch.setattr("sessions.scoring.job.Analysis", deleted_first)
+    execute(take.runs.get().pk)
+    assert not take.folder.exists()
