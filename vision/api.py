@@ -1,27 +1,22 @@
-"""Analysing and training from files, for Python programs and for the command line alike.
+"""Analysing and training from files, for Python programs and for the command line alike."""
 
-An option goes to each of the catalog's steps that has a parameter of its name.
-"""
-
-import inspect
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from vision.analyser import Analyser, Trimmer
-from vision.catalog import ANALYSES, Analysis
 from vision.errors import CamitError, InputError, OptionError
 from vision.frame import Frame
 from vision.io.formats import open_source
 from vision.io.given import checked_frame
 from vision.io.labels import Spellings, labels_for
+from vision.io.models import is_model
 from vision.io.outputs import remove_masks, write_mask, write_report
 from vision.io.source import Source, TruncatedError
-from vision.movement.api import Box, Region
+from vision.options import analysis_named, call_with, check_names, options_of, trimmer_and_analyser
 from vision.results import Reading, Report, Span
 
 AnyPath = str | PathLike[str]
@@ -55,12 +50,14 @@ def analyse(
     path, folder = Path(path), None if out is None else Path(out)
     if options.get("masks") and folder is None:
         raise OptionError("masks are written as files, so they need `out`")
-    if "video" in _parameters(_analysis(kind).analyser):
+    if "video" in options_of(analysis_named(kind).analyser):
         options["video"] = path
-    (trim, analyser), notes = _steps(kind, options), list[str]()
+    (trim, analyser), notes = trimmer_and_analyser(kind, options), list[str]()
     with _noting(path):
         if folder and (folder / "camera.json").exists():
             raise CamitError(f"its results would go into the recording {folder}: choose another --out")
+        if folder and path.resolve() == (folder / "series.csv").resolve():
+            raise CamitError("its results would take its place: choose another --out")
         for index, frame in enumerate(_frames(_open(kind, path, options), path, progress, on_damage, notes)):
             # Old results stay until the input proves readable, and an unwritable folder fails early.
             if folder and index == 0:
@@ -85,7 +82,7 @@ class Stream:
     """One recording, fed a frame at a time. It takes the options of `analyse`, and gives the same report."""
 
     def __init__(self, kind: str, **options: Any) -> None:
-        self._trim, self._analyser = _steps(kind, options)
+        self._trim, self._analyser = trimmer_and_analyser(kind, options)
         self._last: Frame | None = None
         self._report: Report | None = None
 
@@ -123,11 +120,11 @@ class Trainer:
     """`train`, a recording at a time. One that raises is left out, and the others are kept."""
 
     def __init__(self, kind: str, **options: Any) -> None:
-        analysis = _analysis(kind)
+        analysis = analysis_named(kind)
         if analysis.teaching is None:
             raise OptionError(f"{kind} has nothing to train")
         self._kind, self._teaching, self._options = kind, analysis.teaching, options
-        _check_names(kind, options, analysis.trimmer, self._teaching.examples, self._teaching.train)
+        check_names(kind, options, analysis.trimmer, self._teaching.examples, self._teaching.train)
         self._spelling = Spellings(self._teaching.labels)
         self._examples: list[Any] = []
 
@@ -151,52 +148,25 @@ class Trainer:
                     f"{'its labels file has' if labels is None else 'the list has'} no labels in it"
                 )
             spans = [replace(span, label=self._spelling(span.label)) for span in spans]
-            trimmed = map(_call(ANALYSES[self._kind].trimmer, self._options), frames)
-            self._examples.append(_call(self._teaching.examples, self._options, trimmed, spans))
+            trimmed = map(call_with(analysis_named(self._kind).trimmer, self._options), frames)
+            self._examples.append(call_with(self._teaching.examples, self._options, trimmed, spans))
         return notes
 
     def save(self, model: AnyPath) -> list[str]:
         """Write the model whole, or leave the file that is there. Returns messages about what was learnt."""
         if not self._examples:
             raise CamitError("there is no recording to learn from")
-        return _call(self._teaching.train, self._options, self._examples, Path(model))
-
-
-def _analysis(kind: str) -> Analysis:
-    if kind not in ANALYSES:
-        raise OptionError(f"there is no analysis {kind!r}: choose from {', '.join(ANALYSES)}")
-    return ANALYSES[kind]
-
-
-def _steps(kind: str, options: dict[str, Any]) -> tuple[Trimmer, Analyser]:
-    analysis = _analysis(kind)
-    _check_names(kind, options, analysis.trimmer, analysis.analyser)
-    try:
-        return _call(analysis.trimmer, options), _call(analysis.analyser, _spelt_out(options))
-    except InputError as error:
-        raise OptionError(f"{options.get('model') or 'the built-in model'}: {error}") from error
-    except CamitError as error:
-        raise OptionError(str(error)) from error
-
-
-def _spelt_out(options: dict[str, Any]) -> dict[str, Any]:
-    """From the short ways of giving an option to the one that the analyses take."""
-    spelt = dict(options)
-    for name, value in options.items():
-        if name == "model" and value and isinstance(value, str | PathLike):
-            spelt[name] = Path(value)
-        elif name in ("good", "methods") and isinstance(value, str):
-            spelt[name] = [value]
-        elif name == "regions" and isinstance(value, Mapping):
-            drawn_s = options.get("start_s", 0)
-            spelt[name] = [Region(region, {drawn_s: Box(*box)}) for region, box in value.items()]
-    return spelt
+        path = Path(model)
+        # As after `camit train posture --model *.bag`, where the model's name was forgotten.
+        if path.suffix != ".npz" and path.is_file() and path.stat().st_size and not is_model(path):
+            raise CamitError("the model would take the place of a file that is no model: choose another name")
+        return call_with(self._teaching.train, self._options, self._examples, path)
 
 
 def _open(kind: str, path: Path, options: dict[str, Any]) -> Source:
-    analysis = _analysis(kind)
+    analysis = analysis_named(kind)
     return open_source(
-        path, colour=False, table=analysis.table, video=lambda path: _call(analysis.video, options, path)
+        path, colour=False, table=analysis.table, video=lambda path: call_with(analysis.video, options, path)
     )
 
 
@@ -225,18 +195,3 @@ def _noting(path: Path) -> Iterator[None]:
         if not hasattr(error, "__notes__"):
             error.add_note(str(path))
         raise
-
-
-def _parameters(step: Callable[..., Any]) -> list[str]:
-    """A step's options: its parameters that have defaults."""
-    return [name for name, it in inspect.signature(step).parameters.items() if it.default is not it.empty]
-
-
-def _check_names(kind: str, options: dict[str, Any], *steps: Callable[..., Any]) -> None:
-    known = sorted({name for step in steps for name in _parameters(step)})
-    if unknown := options.keys() - known:
-        raise OptionError(f"{kind} has no option {min(unknown)!r}: choose from {', '.join(known)}")
-
-
-def _call(step: Callable[..., Any], options: dict[str, Any], *arguments: Any) -> Any:
-    return step(*arguments, **{name: options[name] for name in _parameters(step) if name in options})

@@ -13,6 +13,12 @@ CAMERA = vision.Camera(8, 6, 10, 10, 4, 3, 0.001)
 CONCERT = Performance(performers=1, duration_s=1, size=(160, 120))
 
 
+def write_path(path, take):
+    table = take.table()
+    np.savetxt(path, np.c_[table.times_s, table.values], delimiter=",", header="time_s,x,y,z", comments="")
+    return path
+
+
 def test_every_public_name_exists():
     assert all(getattr(vision, name) for name in dir(vision))
     assert not hasattr(vision, "analyze")
@@ -50,8 +56,7 @@ def test_damage_is_a_warning_that_names_the_file_and_progress_ends_at_one(tmp_pa
 
 def test_a_trainer_keeps_its_other_recordings_when_one_fails(tmp_path):
     take, path = perform(0, [Passage(6, "5/4", 100)]), tmp_path / "five.csv"
-    table = take.table()
-    np.savetxt(path, np.c_[table.times_s, table.values], delimiter=",", header="time_s,x,y,z", comments="")
+    write_path(path, take)
     trainer = vision.Trainer("conducting")
     trainer.add(path, take.bars)
     with pytest.raises(vision.InputError, match="it has no labels") as caught:
@@ -59,6 +64,19 @@ def test_a_trainer_keeps_its_other_recordings_when_one_fails(tmp_path):
     assert caught.value.__notes__ == [str(path)]
     trainer.save(model := str(tmp_path / "five.npz"))
     assert vision.analyse("conducting", path, model=model).summary["metre"] == "5/4"
+
+
+def test_neither_results_nor_a_model_take_a_recording_s_place(tmp_path):
+    take, path = perform(0, [Passage(6, "5/4", 100)]), tmp_path / "series.csv"
+    recorded = write_path(path, take).read_bytes()
+    with pytest.raises(vision.CamitError, match="choose another --out"):
+        vision.analyse("conducting", path, out=tmp_path)
+    trainer = vision.Trainer("conducting")
+    trainer.add(path, take.bars)
+    with pytest.raises(vision.CamitError, match="choose another name"):
+        trainer.save(path)
+    assert path.read_bytes() == recorded
+    assert trainer.save(tmp_path / "model") == trainer.save(tmp_path / "model")
 
 
 @pytest.mark.parametrize(

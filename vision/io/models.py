@@ -28,6 +28,15 @@ def write_model(
         )
 
 
+def is_model(path: Path) -> bool:
+    """Of any kind and version."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return "kind.npy" in archive.namelist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        return False
+
+
 def read_model(path: Path, kind: str, version: int) -> dict[str, NDArray]:
     try:
         with zipfile.ZipFile(path) as archive:
