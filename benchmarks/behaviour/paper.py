@@ -28,7 +28,7 @@ def values_alone(series):
     return replace(features.features_of(series), values=samples / np.sqrt(samples.var(axis=0).sum()))
 
 
-def plain_clusters(steps, segments, grain, seed):
+def plain_clusters(steps, segments, grain, seed, rhythmic):
     """DTW on the steps themselves, scaled by the median; the 80% share; and no joining of clusters."""
     chosen = [segments[n] for n in np.sort(np.random.default_rng(seed).permutation(len(segments))[:400])]
     distances, lengths = dtw.distances([steps[start:end:2] for start, end in chosen])

@@ -9,7 +9,7 @@ from scipy.spatial.distance import squareform
 
 from vision.behaviour.features import Steps
 from vision.behaviour.profiles import differences, profiles_of, size_of
-from vision.behaviour.series import Piece
+from vision.behaviour.series import Piece, steps_of
 from vision.measure import dtw
 
 SAME = 0.37
@@ -28,10 +28,14 @@ _CLEAR, _TURNS = 1.2, 10
 _SLIGHT = 0.02
 """No members are taken to differ by less than this."""
 _LARGE_SEGMENTS, _LARGE_SHARE = 3, 0.04
+_RESTLESS_SHARE = 0.6
+"""Of the time. A minute of different gestures, each made once, has up to about this much."""
 _MOST_BEHAVIOURS = 40
 
 
-def normal_clusters(kernel: Steps, segments: Sequence[Piece], grain: int, seed: int) -> list[list[Piece]]:
+def normal_clusters(
+    kernel: Steps, segments: Sequence[Piece], grain: int, seed: int, rhythmic: bool
+) -> list[list[Piece]]:
     """The large clusters, at least one, each in order of time."""
     count = min(max(len(segments) // 10, _FEWEST), MOST_CLUSTERED, len(segments))
     chosen = [segments[n] for n in np.sort(np.random.default_rng(seed).permutation(len(segments))[:count])]
@@ -42,9 +46,12 @@ def normal_clusters(kernel: Steps, segments: Sequence[Piece], grain: int, seed: 
     tree = linkage(squareform(_pooled(apart, _spectral(warped)), checks=False), "average")
     # A clear join is lifted above the cut, but keeps its order among the others, for a coarser grain.
     tree[:, 2] = np.maximum(tree[:, 2], SAME * _clearness(tree, (apart, warped)).clip(max=1 + tree[:, 2]))
-    found = large_clusters(chosen, fcluster(tree, SAME, "distance"))
+    distinct = large_clusters(chosen, fcluster(tree, SAME, "distance"))
+    # The halves of a slow cycle differ too.
+    found = distinct if rhythmic else _with_restless_as_one(kernel, distinct)
     heights = np.unique([0, *tree[:, 2]])
-    further = iter(heights[heights < SAME][::-1] if grain > 0 else heights[heights > SAME])
+    finer = heights[heights < (SAME if found == distinct else np.inf)][::-1]
+    further = iter(finer if grain > 0 else heights[heights > SAME])
     # A step of grain is a step in the count. One in the height might change nothing, or everything.
     for _ in range(abs(grain)):
         before = len(found)
@@ -55,6 +62,22 @@ def normal_clusters(kernel: Steps, segments: Sequence[Piece], grain: int, seed: 
             if max(len(found) / before, before / len(found)) >= FINER:
                 break
     return found
+
+
+def _with_restless_as_one(kernel: Steps, clusters: list[list[Piece]]) -> list[list[Piece]]:
+    """A behaviour goes on, or comes again, as it began. A cluster whose two halves differ does neither.
+
+    A few of those are passages between behaviours, which the later steps give to a neighbour. Where they
+    fill a recording it is restless, and any few seconds of it would pass for a behaviour of their own.
+    """
+    steps = [steps_of(cluster) for cluster in clusters]
+    halves = [np.array([kernel[half].mean(axis=0) for half in np.array_split(own, 2)]) for own in steps]
+    drifts = np.array([differences(both, both)[0, 1] for both in halves])
+    if np.average(drifts > SAME, weights=[len(own) for own in steps]) < _RESTLESS_SHARE:
+        return clusters
+    # Among so many, some halves agree by chance, so more is asked.
+    steady = [cluster for cluster, drift in zip(clusters, drifts, strict=True) if drift <= SAME / 2]
+    return [*steady, sorted(piece for cluster in clusters if cluster not in steady for piece in cluster)]
 
 
 def _warped(kernel: Steps, segments: Sequence[Piece]) -> NDArray[np.float64]:

@@ -25,8 +25,8 @@ _WINDOW = 4 * RATE * SAMPLES
 _MOST_WINDOWS = 1000
 _SMOOTHING = 1.5
 """In samples. Noise would hide both a rhythm and a change of pace."""
-_RHYTHM, _RHYTHMIC_SHARE = 0.7, 0.1
-"""Noise and drift echo by 0.3 to 0.7, the more the fewer their columns, and walking by 0.9."""
+_RHYTHM, _ONE_COLUMN, _RHYTHMIC_SHARE = 0.7, 0.1, 0.1
+"""Noise and drift echo by 0.3 to 0.7, and a little more in a single column. Walking does by 0.9."""
 _BRISK = 0.85
 """A window's pace is this quantile of its speeds: a gesture of a second raises it, and a jump does not."""
 _PACES = 0.42
@@ -42,12 +42,18 @@ _OTHER_LEVEL = 100
 """Farther than any two profiles are apart."""
 
 
-def only_wanders(series: Series) -> bool:
-    """Whether it has one pace, and neither a quick rhythm nor a slow one."""
+def has_rhythm(series: Series) -> bool:
+    """A quick one or a slow one, in some part of it. A series too short to tell may have."""
     short, long = _windows(series, _WINDOW), _windows(series, 2 * _WINDOW)
-    if not len(short) or _change_of_pace(short, series.weights) > _PACES:
-        return False
-    return all(_rhythm(each) < _RHYTHM for each in (short, long) if len(each))
+    if not len(short):
+        return True
+    least = _RHYTHM + _ONE_COLUMN / short.shape[1] ** 2
+    return any(_rhythm(each) >= least for each in (short, long) if len(each))
+
+
+def keeps_one_pace(series: Series) -> bool:
+    """Of a series that is long enough to show that it has no rhythm."""
+    return _change_of_pace(_windows(series, _WINDOW), series.weights) <= _PACES
 
 
 def levels_of(series: Series) -> NDArray[np.int64]:

@@ -11,7 +11,7 @@ from vision.behaviour.clusters import normal_clusters
 from vision.behaviour.decode import Lineup
 from vision.behaviour.features import Steps, features_of, with_levels
 from vision.behaviour.findings import Discovery, Moment, summarise
-from vision.behaviour.levels import level_clusters, levels_of, only_wanders, runs_of
+from vision.behaviour.levels import has_rhythm, keeps_one_pace, level_clusters, levels_of, runs_of
 from vision.behaviour.normal import Kind, normal_kinds
 from vision.behaviour.profiles import differences, kernel_features, profile_of, profiles_of
 from vision.behaviour.rare import with_taught
@@ -137,7 +137,8 @@ def _work(
     progress(0.1)
     features = replace(features_of(series), reluctance=_FINER_CUTS ** max(grain, 0))
     progress(0.15)
-    if only_wanders(series):
+    rhythmic = has_rhythm(series)
+    if not rhythmic and keeps_one_pace(series):
         levels = levels_of(series)
         features = with_levels(features, levels)
         kernel = kernel_features(features.values)
@@ -147,7 +148,7 @@ def _work(
         kernel = kernel_features(features.values)
         segments = segments_of(kernel, features, series.pieces)
         progress(0.25)
-        clusters = normal_clusters(kernel, segments, grain, seed)
+        clusters = normal_clusters(kernel, segments, grain, seed, rhythmic)
     kinds, refused = normal_kinds(
         clusters, segments, features, series.pieces, lambda d: progress(0.3 + 0.55 * d)
     )

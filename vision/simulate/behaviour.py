@@ -14,6 +14,7 @@ from vision.results import Span
 Script = Sequence[tuple[str, float]]
 """Each passage's label and its seconds. A label is any word, and always moves in the same way."""
 
+AIMLESS = ("noise", "random walk", "drift", "wander", "fidgeting")
 _VIDEO_PX = (320, 240)
 
 
@@ -48,6 +49,25 @@ def series(
             size = own.uniform(0, 1, columns) / harmonic**2 * rng.uniform(0.92, 1.08)
             values[rows] += size * np.sin(harmonic * phase + own.uniform(0, 2 * np.pi, columns))
     return TableFrame(tuple(f"c{n}" for n in range(columns)), times_s, values), spans
+
+
+def aimless(manner: str, seconds: float, columns: int = 6, seed: int = 0) -> TableFrame:
+    """A series in which nothing comes again, in one of the manners of `AIMLESS`."""
+    rng, times_s = np.random.default_rng(seed), np.arange(round(15 * seconds)) / 15
+
+    def smooth(rows: float, count: int = columns) -> NDArray:
+        values = cv2.GaussianBlur(rng.normal(size=(len(times_s), count)), (1, 0), 0, sigmaY=rows)
+        return values / values.std()
+
+    noise = rng.normal(size=(len(times_s), columns))
+    values = {
+        "noise": noise,
+        "random walk": noise.cumsum(axis=0),
+        "drift": noise + 3 * times_s[:, None],
+        "wander": smooth(8) + 0.2 * noise,
+        "fidgeting": smooth(3) * np.exp(0.5 * smooth(15) + 0.8 * smooth(15, 1)) + 0.03 * noise,
+    }[manner]
+    return TableFrame(tuple(f"c{n}" for n in range(columns)), times_s, values)
 
 
 def pictures(passages: Script, fps: float = 12.5, seed: int = 0) -> Iterator[tuple[float, NDArray[np.uint8]]]:

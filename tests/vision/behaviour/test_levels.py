@@ -6,7 +6,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from vision.behaviour.api import discover
 from vision.frame import TableFrame
-from vision.simulate.behaviour import script, series
+from vision.simulate.behaviour import AIMLESS, aimless, script, series
 
 
 def table(values):
@@ -28,16 +28,13 @@ def takes():
     return [table(each) for each in values]
 
 
-NOISE = np.random.default_rng(0).normal(size=(300, 3))
+@pytest.mark.parametrize("manner", AIMLESS)
+def test_aimless_change_is_one_behaviour(manner):
+    assert len(discover([aimless(manner, 20)]).behaviours) == 1
 
 
-@pytest.mark.parametrize(
-    "values",
-    [NOISE, NOISE.cumsum(axis=0), NOISE + np.arange(300)[:, None] / 5, wander(45)],
-    ids=["noise", "random walk", "drift", "wander"],
-)
-def test_aimless_change_is_one_behaviour(values):
-    assert len(discover([table(values)]).behaviours) == 1
+def test_a_finer_grain_still_splits_fidgeting():
+    assert len(discover([aimless("fidgeting", 20)], grain=1).behaviours) > 1
 
 
 def test_two_postures_in_short_takes_are_two_behaviours():
