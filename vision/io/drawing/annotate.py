@@ -15,6 +15,7 @@ GROUND = (24, 29, 40)
 _LEAST_WIDTH_PX = 640
 _ROW_PX = 36
 _TEXT_PX = 19
+_TURNS = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_COUNTERCLOCKWISE}
 _FONT = cv2.FontFace("sans")
 
 
@@ -45,7 +46,7 @@ def annotate(rgb: NDArray[np.uint8], notes: Notes, size: tuple[int, int]) -> NDA
         # A dark edge under the colour keeps the line clear on white keys.
         cv2.polylines(rgb, line, True, GROUND, 4, cv2.LINE_AA)
         cv2.polylines(rgb, line, True, colour, 2, cv2.LINE_AA)
-    turned: NDArray = np.ascontiguousarray(np.rot90(rgb, -notes.turn))
+    turned: NDArray = cv2.rotate(rgb, _TURNS[notes.turn % 4]) if notes.turn % 4 else rgb
     width, height = size[0], size[1] - 2 * _ROW_PX
     if (fit := min(width / turned.shape[1], height / turned.shape[0])) < 1:
         turned = cv2.resize(turned, (int(turned.shape[1] * fit), int(turned.shape[0] * fit)))

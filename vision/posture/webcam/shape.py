@@ -50,13 +50,13 @@ def shape_of(joints_px: NDArray, elbow_px: NDArray) -> Shape | None:
     bones = joints[1:] - joints[_PARENTS]
     lengths = np.linalg.norm(bones, axis=1)
     along = joints[_KNUCKLES].mean(axis=0)
-    through = np.cross(along, joints[5] - joints[17])
+    through = _cross(along, joints[5] - joints[17])
     if not np.linalg.norm(through) > 1e-4 * lengths.sum() ** 2:
         return None
     length_px = lengths.sum() / _BONES_IN_A_HAND_LENGTH
     joints, directions = joints / length_px, bones / (lengths[:, None] + 1e-9)
     along, through = along / np.linalg.norm(along), through / np.linalg.norm(through)
-    across = np.cross(through, along)
+    across = _cross(through, along)
     # A playing hand shows its back to the camera or to the top of the picture, whichever hand it is.
     back = through if through[1] + through[2] < 0 else -through
 
@@ -91,6 +91,12 @@ def shape_of(joints_px: NDArray, elbow_px: NDArray) -> Shape | None:
         bool(from_side),
         np.concatenate(features, dtype=np.float32),
     )
+
+
+def _cross(a: NDArray, b: NDArray) -> NDArray:
+    """`np.cross` takes twenty times as long over one pair."""
+    (ax, ay, az), (bx, by, bz) = a.tolist(), b.tolist()
+    return np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
 
 
 def _rise_deg(step_px: NDArray) -> float:
