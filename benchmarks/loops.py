@@ -3,6 +3,9 @@
 from pathlib import Path
 
 import av
+import numpy as np
+
+from vision.simulate.conducting.paths import Passage, Style, perform
 
 
 def loop_video(clip: Path, clip_s: float, path: Path, times: int) -> None:
@@ -19,3 +22,11 @@ def loop_video(clip: Path, clip_s: float, path: Path, times: int) -> None:
                         packet.pts = packet.dts = packet.pts + turn * length
                         packet.stream = streams[packet.stream.index]
                         long.mux(packet)
+
+
+def one_bar(seed: int, beats: int, tempo_bpm: float, fps: int) -> tuple[np.ndarray, ...]:
+    """Times, palms and shoulders from the middle of a steady performance, to be filmed round and round."""
+    steady, frames = Style(scatter=0, unsteady_s=0, sway_m=0, noise_m=0), round(beats * 60 * fps / tempo_bpm)
+    whole = perform(seed, [Passage(3, f"{beats}/4", tempo_bpm)], steady, fps)
+    bar = whole.only(slice(fps + frames, fps + 2 * frames))
+    return bar.times_s, bar.palms_m, bar.shoulders_m

@@ -10,26 +10,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-import av
-
+from benchmarks.loops import loop_video
 from vision.simulate.concert.performance import Performance
 
 SHOW = Performance(duration_s=10, size=(360, 288), noise=0)
-
-
-def looped(clip, path, minutes):
-    with av.open(path, "w") as new:
-        for turn in range(round(minutes * 60 / SHOW.duration_s)):
-            with av.open(clip) as old:
-                if not turn:
-                    stream = new.add_stream_from_template(old.streams.video[0])
-                for packet in old.demux(video=0):
-                    if packet.size:
-                        packet.pts = packet.dts = packet.pts + round(
-                            turn * SHOW.duration_s / packet.time_base
-                        )
-                        packet.stream = stream
-                        new.mux(packet)
 
 
 def main():
@@ -44,7 +28,7 @@ def main():
         SHOW.write(clip, sound=False)
         # The first run may have to compile the kernels.
         for minutes in (1 / 6, 1, args.minutes):
-            looped(clip, video, minutes)
+            loop_video(clip, SHOW.duration_s, video, round(minutes * 60 / SHOW.duration_s))
             command = [
                 sys.executable,
                 "-m",

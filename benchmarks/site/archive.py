@@ -16,26 +16,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import av
 import django
 import numpy as np
 
+from benchmarks.loops import loop_video
 from vision.simulate.concert.performance import Performance
 
 _SHOW = Performance(duration_s=20, hidden_s=((8, 9),))
-
-
-def repeat(clip: Path, path: Path, times: int) -> None:
-    with av.open(str(clip)) as first, av.open(str(path), "w") as long:
-        streams = [long.add_stream_from_template(stream) for stream in first.streams]
-        for turn in range(times):
-            with av.open(str(clip)) as again:
-                for packet in again.demux():
-                    length = round(_SHOW.duration_s / packet.time_base)
-                    if packet.size and 0 <= packet.pts <= length - (packet.duration or 0):
-                        packet.pts = packet.dts = packet.pts + turn * length
-                        packet.stream = streams[packet.stream.index]
-                        long.mux(packet)
 
 
 def lengthen(video: Any) -> float:
@@ -95,7 +82,12 @@ def run(folder: Path, minutes: float, methods: list[str]) -> None:
 
     call_command("migrate", verbosity=0)
     _SHOW.write(folder / "clip.mp4")
-    repeat(folder / "clip.mp4", path := folder / "long.mp4", round(60 * minutes / _SHOW.duration_s))
+    loop_video(
+        folder / "clip.mp4",
+        _SHOW.duration_s,
+        path := folder / "long.mp4",
+        round(60 * minutes / _SHOW.duration_s),
+    )
     user = User.objects.create_user("rosa", role=User.Role.RESEARCHER)
     collection = Collection.objects.create(student=holder_of(user), title="Long")
     take = shelving.begin(collection, user, path.name, path.stat().st_size, "")

@@ -16,12 +16,12 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.loops import one_bar
 from benchmarks.site.live import report
 from benchmarks.site.live_webcam import signed_in_page
 from tests.running_site import Site, fake_camera_flags, launch_chromium
 from vision.landmarks.weights import ensure_weights
 from vision.simulate.conducting.cameras import in_colour
-from vision.simulate.conducting.paths import Passage, Style, perform
 
 TARGET_MS, FPS = 150, 30
 _NOTE_CONDUCTOR = """
@@ -42,15 +42,6 @@ _NOTE_FOLLOWER = """() => {
     const onChange = () => requestAnimationFrame(note(Number(count.textContent) || 0));
     new MutationObserver(onChange).observe(count, { childList: true });
 }"""
-
-
-def one_bar(tempo_bpm: float) -> list[np.ndarray]:
-    """From the middle of a steady performance, so that it can be shown round and round."""
-    steady = Style(scatter=0, unsteady_s=0, sway_m=0, noise_m=0)
-    path, frames = perform(0, [Passage(3, "4/4", tempo_bpm)], steady, FPS), round(4 * 60 * FPS / tempo_bpm)
-    path = path.only(slice(FPS + frames, FPS + 2 * frames))
-    filmed = in_colour(path.times_s, path.palms_m, path.shoulders_m)
-    return [frame.picture() for frame in filmed if frame.picture]
 
 
 def conduct(site: Site, page: Page, follower: Page, seconds: float) -> None:
@@ -90,7 +81,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         site = Site(Path(name) / "site", CAMIT_MODELS_DIR=str(ensure_weights()))
         try:
-            camera = fake_camera_flags(one_bar(args.bpm), Path(name), to_and_fro=False)
+            pictures = [frame.picture() for frame in in_colour(*one_bar(0, 4, args.bpm, FPS))]
+            camera = fake_camera_flags(pictures, Path(name), to_and_fro=False)
             browser, teacher = launch_chromium(playwright, *camera), site.first_teacher()
             student = teacher.add_student("Elif")
             page, follower = signed_in_page(browser, teacher), signed_in_page(browser, teacher)

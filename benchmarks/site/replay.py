@@ -16,10 +16,10 @@ from contextlib import closing
 from dataclasses import astuple, replace
 from pathlib import Path
 
-import av
 import numpy as np
 from playwright.sync_api import sync_playwright
 
+from benchmarks.loops import loop_video
 from sessions.scoring.readings import CHUNK_S, ReadingsWriter, read_readings
 from tests.running_site import PATIENCE_S, Site, launch_chromium
 from vision.catalog import ANALYSES
@@ -53,16 +53,7 @@ def record_clip(path: Path) -> None:
 def repeat_video(recording: Path, replay: Path, times: int) -> None:
     noise = np.random.default_rng(0).uniform(-0.1, 0.1, (CHUNK_S, RATE_HZ)).astype(np.float32)
     write_video(open_source(recording), clip := replay.with_name("clip.mp4"), enumerate(noise))
-    with av.open(str(replay), "w", options={"movflags": "+faststart"}) as hour:
-        with av.open(str(clip)) as source:
-            streams = [hour.add_stream_from_template(stream) for stream in source.streams]
-        for index in range(times):
-            with av.open(str(clip)) as source:
-                for packet in source.demux():
-                    if packet.pts is not None and 0 <= packet.pts * packet.time_base < CHUNK_S:
-                        packet.pts = packet.dts = packet.pts + round(index * CHUNK_S / packet.time_base)
-                        packet.stream = streams[packet.stream.index]
-                        hour.mux(packet)
+    loop_video(clip, CHUNK_S, replay, times)
 
 
 def repeat_results(results: Path, times: int) -> int:

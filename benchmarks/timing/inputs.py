@@ -13,7 +13,7 @@ import av
 import cv2
 import numpy as np
 
-from benchmarks.loops import loop_video
+from benchmarks.loops import loop_video, one_bar
 from tests.mocap_files import qualisys
 from vision.catalog import ANALYSES
 from vision.frame import ColourFrame, DepthFrame
@@ -112,11 +112,15 @@ class Inputs:
 
     @_made("conductor.mp4")
     def conductor_video(self, path: Path) -> None:
-        self._write_video([frame.picture() for frame in conductor.in_colour(*_one_bar())], path)
+        self._write_video(
+            [frame.picture() for frame in conductor.in_colour(*one_bar(SEED, 3, 90, FPS))], path
+        )
 
     @_made("conductor")
     def conductor_depth(self, path: Path) -> None:
-        self._write_frames([each.frame for each in conductor.in_depth(SEED, *_one_bar())], path)
+        self._write_frames(
+            [each.frame for each in conductor.in_depth(SEED, *one_bar(SEED, 3, 90, FPS))], path
+        )
 
     @_made("duo.mp4")
     def duo(self, path: Path) -> None:
@@ -163,14 +167,6 @@ class Inputs:
 def pictures_of(video: Path) -> Iterator[np.ndarray]:
     with av.open(str(video)) as container:
         yield from (frame.to_ndarray(format="rgb24") for frame in container.decode(video=0))
-
-
-def _one_bar() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """From the middle of a steady waltz, so that it can be shown round and round."""
-    steady = conducting.Style(scatter=0, unsteady_s=0, sway_m=0, noise_m=0)
-    waltz, frames = conducting.perform(SEED, [conducting.Passage(3, "3/4", 90)], steady, FPS), 2 * FPS
-    bar = waltz.only(slice(FPS + frames, FPS + 2 * frames))
-    return bar.times_s, bar.palms_m, bar.shoulders_m
 
 
 def _write_labels(path: Path, spans: Sequence[Span]) -> None:
