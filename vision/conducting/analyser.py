@@ -18,6 +18,8 @@ from vision.results import Cue, Mark, Reading, Report, Value
 
 _STATES = ("unseen", "still", "moving", "conducting")
 _CUE_ROWS, _RUN_UP_S = 1200, 1.0
+_HANGING_M, _HANGING_S = 0.35, 2.0
+"""A hand hangs if it has been this far below its shoulder for this long."""
 _RING = np.exp(2j * np.pi * np.arange(16) / 16)
 
 
@@ -31,6 +33,7 @@ class ConductingAnalyser:
         self._followers: dict[int, Follower] = {}
         self._hand, self._beats, self._bar = self._hands[-1], 0, -1
         self._beat_s: float | None = None
+        self._raised_s = np.full(2, -math.inf)
         self._outwards: np.ndarray | None = None
 
     def feed(self, frame: Frame) -> Reading:
@@ -46,6 +49,8 @@ class ConductingAnalyser:
         if (early := (ago_s > _RUN_UP_S) & (ago_s < MEMORY_S)).any():
             self._followers[self._hand].recall(samples.times_s[early], samples.palms[early, self._hand])
         for row in np.flatnonzero(ago_s <= _RUN_UP_S).tolist():
+            hanging = samples.shoulders[row, :, 1] - samples.palms[row, :, 1] > _HANGING_M
+            self._raised_s[~hanging] = samples.times_s[row]
             cue = self._follow(float(samples.times_s[row]), samples.palms[row]) or cue
         values = self._music(frame.time_s) | self._position(frame, samples)
         return Reading(frame.time_s, values, _marks(values, frame.size[1]), cue)
@@ -64,10 +69,13 @@ class ConductingAnalyser:
         self._bar = known.bar
         return self._cues.after_bar(known, self._recorder.latest(_CUE_ROWS), self._hand)
 
-    def _lead(self, hand: int, time_s: float) -> tuple[int, float]:
+    def _lead(self, hand: int, time_s: float) -> tuple[float, float]:
         """A hand that has been conducting keeps the lead through a fermata, and among equals."""
         follower = self._followers[hand]
-        state = _STATES.index(follower.state(time_s))
+        state: float = _STATES.index(follower.state(time_s))
+        # Its jitter must not take the lead from a hand that is raised to begin.
+        if 0 < state < _STATES.index("conducting") and time_s - self._raised_s[hand] > _HANGING_S:
+            state /= len(_STATES)
         if hand == self._hand and follower.known and time_s - follower.known.end_s < 4:
             state = max(state, _STATES.index("moving")) + 1
         return state, follower.height * (1.3 if hand == self._hand else 1)

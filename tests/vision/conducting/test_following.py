@@ -35,6 +35,13 @@ def test_shows_the_metre_within_two_bars_and_each_beat_within_150_ms(metre, temp
         assert after["tempo_bpm"] == pytest.approx(tempo, rel=0.06)
 
 
+@pytest.mark.parametrize("hand", ["left", "right"])
+def test_a_hand_that_is_raised_to_begin_leads_one_that_hangs_and_swings(hand):
+    take = perform(1, [Passage(1, "2/4", 120)], Style(left_handed=hand == "left"), idle_s=2).only(slice(45))
+    take.palms_m[:, 1 - take.hand, 0] += 0.05 * np.sin(8 * take.times_s)
+    assert {each.values["hand"] for each in follow(take)} == {hand}
+
+
 def test_rows_fed_singly_and_in_blocks_give_the_same_report():
     table = perform(2, [Passage(4, "3/4", 120)]).table()
     reports, last = [], []

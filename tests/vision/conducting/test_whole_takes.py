@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from vision.conducting import api
+from vision.conducting.patterns import Drawing
 from vision.frame import TableFrame
 from vision.simulate.conducting.paths import DISTRACTORS, STROKES, Passage, Style, distract, perform
 
@@ -38,6 +39,13 @@ def test_names_each_metre_and_times_its_beats(metre, tempo, stroke):
     assert [span.label for span in on("bar", report.spans)] == [metre] * 8
     assert [span.label for span in on("beat", report.spans)] == [span.label for span in take.beats]
     assert np.percentile(abs(times(report.spans) - times(take.beats)), 90) < 0.07
+
+
+def test_a_four_with_a_high_rebound_in_its_middle_is_not_two_bars_of_two():
+    beats = ((0, 0.1), (-0.6, 0.3), (0.3, 0.3), (0.1, 0.1))
+    line, _ = Drawing("", beats, ((-0.2, 0.5), (0, 1), (0.5, 0.3), (-0.1, 1))).traced(91, 0.2)
+    x, y = np.tile(line[:-1], (3, 1))[:230].T
+    assert analyse(path(np.arange(230) / 30, x, y)).summary["metre"] == "4/4"
 
 
 def test_times_beats_between_frames():

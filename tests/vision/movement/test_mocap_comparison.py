@@ -60,6 +60,8 @@ def test_a_view_and_a_lag_that_are_given_are_kept():
 
 def test_another_performance_is_called_doubtful():
     other = captured(0, replace(SHOW, seed=4, period_s=1.37))
+    brief = evenly(SHOW.times_s[:200], {name: values[:200] for name, values in columns().items()})
+    assert "agree by chance" in compare(brief, other, HEADS).warnings[-1]
     assert "doubtful" in compare(evenly(SHOW.times_s, columns()), other, HEADS).warnings[0]
 
 

@@ -6,6 +6,7 @@ later one is tried against the templates, and the chain of bars that fits best i
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -14,6 +15,9 @@ from numpy.typing import NDArray
 from vision.conducting.recognition.cycles import STEPS, Cycles
 from vision.conducting.recognition.matching import WORST, Matcher
 from vision.conducting.recognition.trace import RATE_HZ, Floats, Indices, Trace
+
+FAIR_COST = 0.4
+"""A bar that costs this is no evidence of conducting either way."""
 
 _SHORTEST_BEAT_S, _LONGEST_BAR_S = 0.215, 24.0
 _SPARE_TOPS, _MOST_UNSEEN = 3, 0.4
@@ -26,6 +30,8 @@ _NEW_RUN, _NEW_METRE, _UNLIKE, _UNEVEN = 0.5, 0.15, 0.4, 0.5
 """What a bar costs besides its match: for following no other, for another metre or manner, and for each
 unit by which it differs from the last in shape and in pace."""
 _MOST_UNLIKE = 0.8
+_ASIDE = 1.2
+"""In spreads of the height, of which a pattern has about three: two bars lie this far to different sides."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,18 @@ class Chain:
         """The bars that follow one another without a break."""
         breaks = np.flatnonzero(self.firsts[1:] != self.lasts[:-1]) + 1
         return np.split(np.arange(len(self.firsts)), breaks) if len(self.firsts) else []
+
+
+class _Candidates(NamedTuple):
+    """A row for each way in which a cycle may be a bar, in order of their ends."""
+
+    firsts: Indices
+    lasts: Indices
+    views: Indices
+    costs: Floats
+    places: Floats
+    moving: Floats
+    spreads: Floats
 
 
 def candidates(trace: Trace, most_beats: int) -> tuple[Indices, Indices]:
@@ -72,7 +90,34 @@ def cut(trace: Trace, matcher: Matcher) -> Chain:
         _matched(trace, matcher, firsts[start : start + _BLOCK], lasts[start : start + _BLOCK])
         for start in range(0, max(len(firsts), 1), _BLOCK)
     ]
-    firsts, lasts, views, costs, places, moving, spreads = map(np.concatenate, zip(*parts, strict=True))
+    found = _Candidates(*map(np.concatenate, zip(*parts, strict=True)))
+    chain = _chained(trace, matcher, found)
+    if (halves := _halves(trace, matcher, chain, found)).any():
+        return _chained(trace, matcher, _Candidates(*(each[~halves] for each in found)))
+    return chain
+
+
+def _halves(trace: Trace, matcher: Matcher, chain: Chain, found: _Candidates) -> NDArray[np.bool_]:
+    """The candidates that the chain took for bars of two, but that are the halves of a bar of four.
+
+    Each half alone is a fair two, one as drawn and one mirrored. But nobody beats two to either side by
+    turns.
+    """
+    twos, halves = matcher.beats[chain.views] == 2, np.zeros(len(found.firsts), bool)
+    pairs = np.flatnonzero(twos[:-1] & twos[1:] & (chain.lasts[:-1] == chain.firsts[1:]))
+    first, second = (trace.at(chain.cycles.places[bars])[..., ::2] for bars in (pairs, pairs + 1))
+    aside = np.sqrt(((first - second) ** 2).sum(axis=2).mean(axis=1)) / chain.cycles.sizes[pairs]
+    beats = matcher.beats[found.views]
+    fours = (beats == 4) & (found.costs < FAIR_COST)
+    for bar in pairs[aside > _ASIDE]:
+        start, end = chain.firsts[bar], chain.lasts[bar + 1]
+        if (fours & (found.firsts == start) & (found.lasts == end)).any():
+            halves |= (beats == 2) & (found.firsts >= start) & (found.lasts <= end)
+    return halves
+
+
+def _chained(trace: Trace, matcher: Matcher, found: _Candidates) -> Chain:
+    firsts, lasts, views, costs, places, moving, spreads = found
     before = np.searchsorted(lasts, firsts), np.searchsorted(lasts, firsts, side="right")
     paces = moving / np.where(matcher.counted, matcher.beats, 2)[views]
     kept = _best_chain(*before, matcher.manners[views], costs, places, moving, paces, spreads)
@@ -80,7 +125,7 @@ def cut(trace: Trace, matcher: Matcher) -> Chain:
     return Chain(firsts, lasts, views[kept], costs[kept], Cycles.of(trace.points, firsts, lasts))
 
 
-def _matched(trace: Trace, matcher: Matcher, firsts: Indices, lasts: Indices) -> tuple[NDArray, ...]:
+def _matched(trace: Trace, matcher: Matcher, firsts: Indices, lasts: Indices) -> _Candidates:
     cycles = Cycles.of(trace.points, firsts, lasts)
     found = matcher.match(cycles, trace.counts(firsts, lasts))
     beats = np.where(matcher.counted, matcher.beats, 1)[found.views]
@@ -90,7 +135,7 @@ def _matched(trace: Trace, matcher: Matcher, firsts: Indices, lasts: Indices) ->
     places = trace.at(cycles.places[rows, ::2])
     # A bar that is the last one moved a little is more like it than one of another shape.
     places -= 0.5 * places.mean(axis=1, keepdims=True)
-    return (
+    return _Candidates(
         firsts[rows],
         lasts[rows],
         views,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.conducting.recognition.bars import Chain
+from vision.conducting.recognition.bars import FAIR_COST, Chain
 from vision.conducting.recognition.beats import GUESSED, Stretch, beats_of, extended
 from vision.conducting.recognition.cycles import Cycles
 from vision.conducting.recognition.matching import Matcher
@@ -13,8 +13,8 @@ from vision.conducting.recognition.trace import RATE_HZ, SPARSE_S, Trace
 
 _CONVINCING = 1.7
 """The evidence that a stretch needs. A beat that is on time and in its place gives about 1."""
-_OFF_TIME, _OFF_PLACE, _FAIR_COST = 0.22, 0.5, 0.4
-"""At these a beat is no evidence either way: shares of a beat and of the height, and a bar's cost."""
+_OFF_TIME, _OFF_PLACE = 0.22, 0.5
+"""At these a beat is no evidence either way: shares of a beat and of the height."""
 _SLOWEST_S, _KEEPS_TIME = 2.2, 0.5
 _EVEN, _TRIAL_BARS, _FLICK_S = 0.5, 12, 0.25
 
@@ -50,7 +50,7 @@ def _trimmed(run: NDArray, chain: Chain, matcher: Matcher) -> NDArray:
     """Doubtful bars at either end, of another pace or metre, are the hand getting ready or part of a bar."""
     plain = matcher.up_and_down[chain.views[run]]
     paces = np.log((chain.lasts - chain.firsts)[run] / matcher.beats[chain.views[run]])
-    stray = (chain.costs[run] > _FAIR_COST) | (plain & (plain.sum() <= min(2, len(run) / 2)))
+    stray = (chain.costs[run] > FAIR_COST) | (plain & (plain.sum() <= min(2, len(run) / 2)))
     if len(kept := np.flatnonzero(~stray | (abs(paces - np.median(paces)) < 0.25) & ~plain)):
         run = run[kept[0] : kept[-1] + 1]
     if len(run) < 2:
@@ -123,5 +123,5 @@ def _judged(stretch: Stretch, matcher: Matcher) -> Stretch:
     places = stretch.trace.at(stretch.steps)
     moved = np.linalg.norm(places[again] - places[again - counts[again]], axis=1) / stretch.heights[again]
     placing = (1 - (moved * (1 + matcher.up_and_down[stretch.views[again]]) / _OFF_PLACE) ** 2).clip(-1)
-    fit = (_FAIR_COST - stretch.costs[stretch.costs != GUESSED]).sum()
+    fit = (FAIR_COST - stretch.costs[stretch.costs != GUESSED]).sum()
     return replace(stretch, evidence=float(0.6 * timing.sum() + 0.4 * placing.sum() + fit))

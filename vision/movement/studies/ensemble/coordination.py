@@ -133,7 +133,8 @@ def coordinate(
     if len(shifts) < chance.LEAST_SHIFTS:
         needed_s = chance.LEAST_SHIFTS * apart / rate_hz
         warnings.append(
-            f"A test against chance needs {needed_s:.0f} s of video at this lag. A shorter lag needs less."
+            f"This is {len(times_s) / rate_hz:.0f} s of video, too short to tell agreement from chance. "
+            f"That needs {needed_s:.0f} s, or less with a shorter longest lag."
         )
     if cuts:
         warnings.append(

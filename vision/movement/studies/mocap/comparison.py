@@ -20,6 +20,8 @@ MAX_BANDWIDTH_S = 10
 _SIGMA_PER_BANDWIDTH = 0.3706506
 _LAG_REACH_S = 1.0
 _LEAST_OVERLAP_S = 2.0
+_CHANCE_OVERLAP_S = 15.0
+"""Among all lags, less than this of any movement fits some stretch of any other."""
 _WEAK_R = 0.6
 
 
@@ -63,6 +65,11 @@ def compare(
     if not both_s[1] - both_s[0] >= _LEAST_OVERLAP_S:
         raise CamitError(
             f"with a lag of {lag_s:.2f} s, the two recordings share under {_LEAST_OVERLAP_S:g} s"
+        )
+    if lags and (shared_s := both_s[1] - both_s[0]) < _CHANCE_OVERLAP_S:
+        warnings.append(
+            f"At this lag the recordings share only {shared_s:.1f} s. So little can agree by chance, even "
+            "with another performance. Check that they belong together, or give the lag."
         )
     if measured.cuts:
         warnings.append(
