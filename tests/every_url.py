@@ -80,6 +80,10 @@ def body(response):
     return async_to_sync(read)() if response.streaming else response.content
 
 
+def fetched(client, thing, path):
+    return body(client.get(thing.get_absolute_url() + path))
+
+
 def furnish(cast, take):
     """Gives Amara, whose finished take this is, one of everything. `paths` has each URL by its name."""
     clara, amara = cast.clara, take.student

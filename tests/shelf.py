@@ -1,11 +1,14 @@
 """Videos put into a collection as an upload would, with their runs done as a worker would."""
 
+import json
+
 from sessions.archive import exports, shelving
 from sessions.archive.models import Collection, Video, holder_of
 from sessions.footage import uploads
 from sessions.models import Run
 from sessions.worker.jobs import execute
 from tests.numbered_videos import STEADY_MS, write_numbered
+from vision.movement import api as movement
 
 SQUARE = {"name": "square", "kind": "head", "boxes": [{"time_s": 0, "x": 8, "y": 40, "w": 40, "h": 40}]}
 
@@ -25,6 +28,11 @@ def worked_off(video):
     while run := Run.objects.filter(take=video.pk, state=Run.State.QUEUED).first():
         execute(run.pk)
     return Video.objects.get(pk=video.pk)
+
+
+def post_plan(client, video, regions, **fields):
+    plan = {"regions": json.dumps(regions), "methods": movement.METHODS, "alpha": 0.4, "threshold": 12}
+    return client.post(f"{video.get_absolute_url()}regions/", plan | fields)
 
 
 def furnish_shelf(owner):

@@ -53,7 +53,7 @@ def recording_url(of: OfRecording, survey: Survey, time_s: float = 0) -> str:
     )
 
 
-@register.inclusion_tag("frontend/behaviours/clip.html", takes_context=True)
+@register.inclusion_tag("frontend/behaviours/parts/clip.html", takes_context=True)
 def clip(context: Context, clip: Clip, whole: bool = False) -> dict[str, Any]:
     """Unless it is wanted whole, a long one is shown by its middle, which is the most like itself."""
     survey, take = context["survey"], clip.of.take
@@ -72,7 +72,7 @@ def clip(context: Context, clip: Clip, whole: bool = False) -> dict[str, Any]:
 register.simple_tag(strip)
 
 
-@register.inclusion_tag("frontend/behaviours/weeks.html")
+@register.inclusion_tag("frontend/behaviours/parts/weeks.html")
 def behaviour_weeks(student: Student, days: int | None) -> dict[str, Any]:
     since = timezone.localdate() - timedelta(days=days - 1) if days else None
     found = weekly_shares(student, since)

@@ -10,6 +10,8 @@ from django.db import transaction
 from sessions.archive import exports
 from sessions.archive.models import Tier, Video
 from sessions.archive.results import series_of, spans_of
+from sessions.archive.studies.curves import together_spans
+from sessions.archive.studies.models import current_coordination
 from sessions.runs.claim import Claim
 from students.turns import take_turn
 from vision.errors import InputError
@@ -50,6 +52,8 @@ def _write(claim: Claim, path: Path) -> None:
     stored, units = series_of(video), claim.take.summary["units"]
     series = {"time_s": stored.times_s, **stored.columns}
     spans = spans_of(video)
+    if study := current_coordination(video):
+        spans += together_spans(study)
     # An earlier export may have come back with additions. Its copies of our own tiers would be doubled.
     own = {_identity(span) for span in spans}
     for tier in video.tiers.all():

@@ -6,6 +6,7 @@ from pathlib import Path
 from django.db import transaction
 
 from sessions.archive.models import Video
+from sessions.archive.studies.models import current_coordination
 from sessions.models import Run
 from sessions.runs import lifecycle
 from sessions.runs.claim import Claim
@@ -52,5 +53,8 @@ def export(claim: Claim, write: Callable[[Claim, Path], None]) -> None:
 
 
 def _made_from(video: Video, job: str) -> list[object]:
-    tiers = video.tiers.values_list("pk", flat=True) if job == Run.Job.ELAN else []
-    return [video.take.results_name, *tiers]
+    if job != Run.Job.ELAN:
+        return [video.take.results_name]
+    study = current_coordination(video)
+    tiers = video.tiers.values_list("pk", flat=True)
+    return [video.take.results_name, *tiers, *([study.folder_name] if study else [])]

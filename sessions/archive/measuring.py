@@ -14,6 +14,7 @@ from sessions.archive import exports, plan
 from sessions.archive.motiongrams import ProfileWriter, profiles_path
 from sessions.archive.results import series_of, spans_of
 from sessions.archive.stored import SPANS_NAME, Boxes, Series
+from sessions.archive.studies.following import follow_measuring
 from sessions.archive.table import write_described_table
 from sessions.models import Take
 from sessions.runs import lifecycle
@@ -48,6 +49,7 @@ def measure(claim: Claim) -> None:
             take.set(
                 state=Take.State.DONE, results_name=folder.name, summary=summary, warnings=report.warnings
             )
+            follow_measuring(video)
             transaction.on_commit(lambda: lifecycle.remove_other_results(folder), robust=True)
 
 

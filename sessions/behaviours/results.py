@@ -1,5 +1,6 @@
 """A survey's findings under the teacher's names, added up on each request."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -42,6 +43,11 @@ class Behaviour:
     @property
     def key(self) -> int:
         return self.groups[0]
+
+    @property
+    def needs_name(self) -> bool:
+        """Also after a merge into one that had none, whose made-up name then holds the two together."""
+        return not self.is_named or bool(re.fullmatch(r"Behaviour \d+", self.name))
 
     @property
     def colour(self) -> str:

@@ -52,6 +52,25 @@ def start(survey: Survey, grain: int | None = None) -> None:
     lifecycle.send(survey.run)
 
 
+@transaction.atomic
+def add_to_galleries(take: Take) -> None:
+    """Have the galleries round a new or newly measured take look again. Nobody gets one unasked."""
+    take_turn(take.student_id)
+    if not (sources := Scope(take.student, take).sources()):
+        return
+    galleries = Survey.objects.filter(**Scope.around(take).fields, source__in=sources, sought="")
+    for gallery in galleries.select_related("run"):
+        run = gallery.run if gallery.is_busy else None
+        # One that waits will read what there is when it begins, so a shelf of videos costs one run.
+        if run and run.state == Run.State.QUEUED:
+            continue
+        # A video's whole picture is the same however often it is measured.
+        if gallery.source == PICTURE and gallery.findings.filter(take=take).exists():
+            continue
+        if run or gallery.found_at:
+            start(gallery, run.options["grain"] if run else None)
+
+
 def cancel(survey: Survey) -> None:
     Run.objects.filter(pk=survey.run_id or 0).cancel()
 

@@ -7,7 +7,7 @@ from sessions.archive import annotated, elan, intake, measuring, proposing
 from sessions.archive.studies import captures
 from sessions.archive.studies.runs import make_comparison, make_coordination
 from sessions.behaviours.intake import read_upload
-from sessions.behaviours.surveying import run_survey
+from sessions.behaviours.surveying import add_to_galleries, run_survey
 from sessions.keeping.inventory import Owner, as_it_is_now, name_of
 from sessions.keeping.seals import seal
 from sessions.models import Run
@@ -23,6 +23,9 @@ from vision.errors import CamitError
 
 log = logging.getLogger(__name__)
 
+# After these a take has something new to look through. A replay is the last step of any practice take.
+_NEW_SERIES = (Run.Job.REPLAY, Run.Job.READ, Run.Job.INTAKE, Run.Job.MEASURE)
+
 
 def execute(run_id: int) -> None:
     # The broker may deliver twice; only the worker that claims the row goes on.
@@ -31,6 +34,8 @@ def execute(run_id: int) -> None:
     try:
         with Claim(run) as claim, storage.visit():
             _JOBS[run.job](claim)
+            if run.job in _NEW_SERIES:
+                add_to_galleries(claim.take)
     except Lost:
         pass
     except CamitError as error:

@@ -113,7 +113,7 @@ def test_from_upload_to_regions_a_correction_and_elan(page, teacher, collection,
     axis.click(position={"x": axis.bounding_box()["width"] / 2, "y": 5})
     expect(page.locator(".box", has_text="<b>Sitar")).to_be_visible()
     shown_s = float(page.locator(".stage canvas").get_attribute("data-time-s"))
-    page.get_by_role("button", name="Correct Tabla").click()
+    page.get_by_role("button", name="Adjust Tabla").click()
     page.keyboard.press("ArrowDown")
     left, top, w, h = map(
         int, re.findall(r"\d+", page.get_by_role("application").get_attribute("aria-label"))

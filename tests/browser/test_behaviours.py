@@ -32,7 +32,7 @@ def test_a_teacher_names_what_a_lesson_shows_and_sees_it_in_the_player(page, tea
     page.get_by_role("link", name="See the behaviours").click()
     card = page.locator("#behaviour-0")
     plays_in_place(card.locator(".clip").first)
-    card.get_by_role("button", name="Name it").click()
+    card.get_by_label("A name for").click()
     page.keyboard.type("Scales\n")
     expect(card.get_by_role("heading")).to_have_text("Scales")
     card.locator("figcaption a").first.click()

@@ -30,7 +30,6 @@ def collection(request: Request, collection_id: str) -> HttpResponse:
         "form": form,
         "wanted": wanted,
         "videos": Paginator(runs.with_steps(shown), A_PAGE).get_page(request.GET.get("page")),
-        "measured_count": Video.objects.measured().filter(collection=collection).count(),
         "waiting_count": _waiting(collection).count(),
         "suffixes": uploads.VIDEO_SUFFIXES,
         "max_gb": uploads.MAX_BYTES // 10**9,

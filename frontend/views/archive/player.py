@@ -14,6 +14,7 @@ def colour_of(number: int) -> str:
     return _COLOURS[number % len(_COLOURS)]
 
 
-def player_of(video: Video) -> dict[str, Any]:
-    replay = {"chunk_s": CHUNK_S, "has_sound": video.has_sound}
+def player_of(video: Video, steps_to: str = "Fault") -> dict[str, Any]:
+    """`steps_to` is what its previous and next buttons go to."""
+    replay = {"chunk_s": CHUNK_S, "has_sound": video.has_sound, "step": steps_to}
     return {"video": video, "take": video.take, "replay": replay, "colours": " ".join(_COLOURS)}

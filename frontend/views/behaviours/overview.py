@@ -12,11 +12,13 @@ from frontend.request import Request
 from sessions.archive.models import RESEARCH_ROLES, Collection, holder_of
 from sessions.behaviours import surveying
 from sessions.behaviours.models import KIND, Survey, studied_by
+from sessions.behaviours.results import results_of
 from sessions.behaviours.sources import Scope, is_table, source_name
 from sessions.models import Take
 from students.models import Student
 
 _UPLOADS_A_PAGE = 20
+_MOST_CHIPS = 6
 
 
 def of_student(request: Request, student_id: str) -> HttpResponse:
@@ -74,12 +76,14 @@ def _overview(request: Request, scope: Scope) -> HttpResponse:
         Survey.objects.filter(**scope.fields).select_related("run").annotate(marked=Count("marks"))
     )
     found = {each.source: each for each in surveys if not each.sought}
+    largest = {each.survey.source: each.shown[:_MOST_CHIPS] for each in results_of(found.values())}
     sources = [
         {
             "key": source,
             "name": f"Tables like {newest[keys[0]].upload_name}" if is_table(source) else source_name(source),
             "count": len(keys),
             "survey": found.get(source),
+            "largest": largest.get(source),
         }
         for source, keys in offered.items()
     ]

@@ -10,10 +10,11 @@ from frontend.request import Request
 from frontend.views.behaviours import overview
 from frontend.views.behaviours.playable import playable_url
 from frontend.views.work import stage_of, stage_of_run
+from sessions.archive.models import KIND as MOVEMENT
 from sessions.behaviours import series
 from sessions.behaviours.models import KIND, Mark, Survey
 from sessions.behaviours.results import Behaviour, results_of
-from sessions.behaviours.sources import Scope, is_table, source_name, title_of
+from sessions.behaviours.sources import Scope, is_table, title_of
 from sessions.footage.sound import has_sound
 from sessions.models import Take
 from sessions.scoring.readings import CHUNK_S
@@ -27,10 +28,11 @@ def recording(request: Request, take_id: str) -> HttpResponse:
     run, sources = take.runs.last(), list(own.sources())
     context = {
         "take": take,
+        "video": take.video if take.kind == MOVEMENT else None,
         "title": title_of(take),
         "is_upload": take.kind == KIND,
         "editable": overview.may_change(request, take.student),
-        "overview_url": overview.overview_url(around),
+        "within": overview.overview_url(around),
         "upload_url": overview.upload_url(take.student),
         "run": run,
         "stage": stage_of(take, run),
@@ -46,15 +48,13 @@ def _measured(request: Request, take: Take, sources: list[str], around: Scope) -
     surveys = list(reaching.annotate(marked=Count("marks")))
     linked = next((each for each in surveys if str(each.pk) == asked.get("survey")), None)
     source = _one_of(sources, linked.source if linked else asked.get("source"))
-    lanes = series.lanes_of(take, source)
-    lane = _one_of(lanes, asked.get("lane"))
+    lane = _one_of(series.lanes_of(take, source), asked.get("lane"))
     surveys = [each for each in surveys if each.source == source]
     own = next((each for each in surveys if each.take_id), None)
     context = {
         "source": source,
-        "sources": {each: source_name(each) for each in sources},
+        "subjects": [(each, name) for each in sources for name in series.lanes_of(take, each)],
         "lane": lane,
-        "lanes": lanes,
         "own": own,
         "own_stage": stage_of_run(own and own.run),
         "searches": [each for each in surveys if each.sought],
@@ -62,12 +62,7 @@ def _measured(request: Request, take: Take, sources: list[str], around: Scope) -
         "is_table": is_table(source),
         "start_s": series.start_s(take),
         "video_url": playable_url(take),
-        # An upload's own sound is not looked for: the button does no harm if it has none.
-        "replay": {
-            "chunk_s": CHUNK_S,
-            "has_sound": take.kind == KIND or has_sound(take),
-            "step": "Behaviour",
-        },
+        "replay": {"chunk_s": CHUNK_S, "has_sound": _may_sound(take), "step": "Behaviour"},
     }
     # The survey that led here, or else the recording's own, or else that of all the recordings round it.
     wanted = [each for each in surveys if each is linked or not each.sought]
@@ -78,6 +73,11 @@ def _measured(request: Request, take: Take, sources: list[str], around: Scope) -
                 shown: list[Behaviour] = [each for each in results.shown if any(each is b for b, _ in line)]
                 return context | {"survey": results.survey, "finding": finding, "line": line, "shown": shown}
     return context
+
+
+def _may_sound(take: Take) -> bool:
+    # A lesson's own sound is not looked for: the button does no harm if it has none.
+    return take.video.has_sound if take.kind == MOVEMENT else take.kind == KIND or has_sound(take)
 
 
 def _one_of(choices: list[str], asked: str | None) -> str:

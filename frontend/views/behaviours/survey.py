@@ -33,10 +33,11 @@ def survey(request: Request, survey_id: str) -> HttpResponse:
         "results": results,
         "stage": stage_of_run(survey.run),
         "editable": may_change(request, survey.student),
-        "overview_url": overview_url(scope),
+        "within": overview_url(scope),
         "subject": title_of(survey.take) if survey.take else (survey.collection or survey.student).name,
         "source_name": "" if is_table(survey.source) else source_name(survey.source),
         "simulated": any(finding.take.simulated for finding in results.findings),
+        "take_count": len({finding.take_id for finding in results.findings}),
         "newer": _not_yet_surveyed(results),
     }
     if survey.sought:
@@ -49,7 +50,7 @@ def _gallery(request: Request, results: Results) -> dict[str, Any]:
     follows = common_steps(results)
     return {
         "cards": [(behaviour, behaviour.typical(_TYPICAL)) for behaviour in results.shown],
-        "unnamed": next((each for each in results.shown if not each.is_named), None),
+        "unnamed": next((each for each in results.shown if each.needs_name), None),
         "mostly_once": 2 * sum(len(each.clips) == 1 for each in results.shown) > len(results.shown) > 1,
         "lines": lines,
         "follows": follows,

@@ -35,7 +35,7 @@ def _upload(request: Request, student: Student) -> HttpResponse:
     if request.method != "POST":
         context = {
             "student": student,
-            "overview_url": overview_url(Scope(student)),
+            "within": overview_url(Scope(student)),
             "suffixes": uploads.suffixes_for(KIND),
             "max_gb": uploads.MAX_BYTES // 10**9,
             "max_table_mb": MAX_SERIES_BYTES >> 20,

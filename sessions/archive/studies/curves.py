@@ -12,6 +12,7 @@ from sessions.archive.studies.models import Study
 from vision.measure.gapped import pearson, standardise
 from vision.movement.studies.folder import CURVES
 from vision.movement.studies.mocap.view import View
+from vision.results import Span
 
 _LINE_POINTS = 6000
 _MAP_COLUMNS = 1200
@@ -66,6 +67,20 @@ def stretches(study: Study, place: int) -> list[list[float]]:
     """Start, end and leader: 1 for the first, -1 for the second, 0 for neither."""
     with np.load(study.folder / CURVES) as stored:
         return _listed(stored[f"{place}_stretches"])
+
+
+def together_spans(study: Study) -> list[Span]:
+    """A track for each pair that moves together, saying who is first. Chance would mark the others' too."""
+    return [
+        Span(start_s, end_s, f"{pair['first']} and {pair['second']}", leader_names(pair)[int(leader)])
+        for place, pair in enumerate(study.summary["pairs"])
+        if pair["coordinated"]
+        for start_s, end_s, leader in stretches(study, place)
+    ]
+
+
+def leader_names(pair: Mapping[str, Any]) -> dict[int, str]:
+    return {1: f"{pair['first']} first", 0: "At once", -1: f"{pair['second']} first"}
 
 
 def _own(stored: Mapping[str, NDArray], place: int) -> dict[str, NDArray]:

@@ -6,6 +6,7 @@ from typing import Self
 from django.db import models
 
 from sessions.archive.models import Video
+from sessions.models import Run
 from students.models import User
 
 
@@ -64,3 +65,8 @@ class Study(models.Model):
     @property
     def is_out_of_date(self) -> bool:
         return self.measured_name != self.video.take.results_name
+
+
+def current_coordination(video: Video) -> Study | None:
+    """Who moves together, unless that was found from earlier measurements."""
+    return video.studies.filter(job=Run.Job.COORDINATE, measured_name=video.take.results_name).first()

@@ -53,6 +53,23 @@ def test_an_uploaded_table_gets_its_behaviours_in_its_own_times_and_is_not_pract
     assert survey.grain == 1 and "Chords" in shown(survey)
 
 
+def test_a_new_recording_joins_a_gallery_by_itself_and_only_one_that_there_is(cast, upload, work, change):
+    student, data = cast.amara.student, simulated_table(SCRIPT[:4])[0]
+    first = upload("a.csv", data)
+    work()
+    assert not student.surveys.filter(take=None).exists()
+    first.refresh_from_db()
+    overview = f"{student.get_absolute_url()}behaviours/"
+    gallery = find_behaviours(cast.clara.client, overview, first.summary["source"])
+    work()
+    gallery.refresh_from_db()
+    change(gallery, "rename", "Behaviour 1", name="Scales")
+    second = upload("b.csv", data)
+    work()
+    assert "Scales" in {span.label for span in spans_in(gallery, second)}
+    assert "Scales" in cast.clara.client.get(overview).text
+
+
 def test_a_lesson_video_gets_its_behaviours_and_plays(cast, upload, work, tmp_path):
     true = behaviour.video(SCRIPT, video := tmp_path / "lesson.mp4")
     take = upload("Lesson 1.MP4", video.read_bytes(), cast.rosa.client, "/behaviours/upload/")

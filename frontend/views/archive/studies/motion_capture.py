@@ -38,14 +38,18 @@ class MarkersForm(forms.Form):
         label="Smoothing, in seconds",
         min_value=0,
         max_value=MAX_BANDWIDTH_S,
-        help_text="The kernel's bandwidth, for the overall movement. The published method uses 1.",
+        help_text="Of the overall movement (the kernel's bandwidth). The published method uses 1.",
     )
 
     def __init__(self, data: Any, video: Video, capture: MotionCapture, earlier: dict[str, Any]) -> None:
         super().__init__(data, initial={"bandwidth_s": BANDWIDTH_S} | earlier)
         self._regions = [region["name"] for region in video.take.summary["regions"]]
         self._earlier = {pair["region"]: pair for pair in earlier.get("pairs", [])}
-        seen = [(name, f"{name} (seen {int(100 * share)}%)") for name, share in capture.markers if share]
+        seen = [
+            (name, name if share == 1 else f"{name} (seen {int(100 * share)}%)")
+            for name, share in capture.markers
+            if share
+        ]
         for place, region in enumerate(self._regions):
             namesake = find_marker([name for name, _ in seen], region)
             self.fields[f"marker_{place}"] = forms.ChoiceField(

@@ -11,11 +11,12 @@ from django.views.decorators.http import require_http_methods
 from frontend.middleware import allow_plotly
 from frontend.request import Request
 from frontend.views.archive.lookup import measured_video
-from frontend.views.archive.player import player_of
+from frontend.views.archive.player import colour_of, player_of
 from frontend.views.archive.studies.names import METHOD_NAMES
 from frontend.views.archive.studies.shown import page_context
 from sessions.archive.models import Video
 from sessions.archive.studies import curves, runs
+from sessions.archive.studies.following import usual_regions
 from sessions.archive.studies.models import Study
 from sessions.models import Run
 from vision.errors import CamitError
@@ -41,10 +42,7 @@ class OptionsForm(forms.Form):
 
     def __init__(self, data: Any, summary: dict[str, Any], earlier: dict[str, Any]) -> None:
         names = [region["name"] for region in summary["regions"]]
-        # A head moves with its own body, which tells nobody anything.
-        heads = [region["name"] for region in summary["regions"] if region["kind"] == "head"]
-        usual = Options(tuple(heads if len(heads) > 1 else names)[:MAX_REGIONS])
-        super().__init__(data, initial=asdict(usual) | earlier)
+        super().__init__(data, initial=asdict(Options(tuple(usual_regions(summary)))) | earlier)
         methods = [method for method in PREFERRED_METHODS if method in summary["options"]["methods"]]
         choices = {
             "regions": [(name, name) for name in names],
@@ -79,30 +77,33 @@ def together(request: Request, video_id: str) -> HttpResponse:
         runs.start(video, JOB, form.cleaned_data)
         return redirect(request.path)
     if study:
-        options = study.summary["options"]
-        context |= player_of(video) | {"lanes": _lanes(study, context["place"])}
-        context["replay"]["step"] = "Stretch"
-        context["chart_data"]["numbers"] = [
-            _number(video, context["pair"][which]) for which in ("first", "second")
-        ]
-        context["words"] = pair_in_words(context["pair"])
-        context["periods"] = [(each["region"], period_in_words(each)) for each in study.summary["regions"]]
-        context["compared"] = (
-            f"{_MEASURE_NAMES[options['measure']]}, by {METHOD_NAMES[options['method']].lower()}"
-        )
-        context["chart_data"] |= {"options": options, "compared": context["compared"]}
+        context |= _shown(video, study, context)
     context |= {"form": form, "pairs": pairs, "has_pairs": len(video.take.summary["regions"]) > 1}
     return allow_plotly(render(request, "frontend/archive/studies/together.html", context))
 
 
-def _lanes(study: Study, place: int) -> list[tuple[str, str, list]]:
-    pair, stretches = study.summary["pairs"][place], curves.stretches(study, place)
-    lanes = {
-        1: (f"{pair['first']} first", "blue"),
-        0: ("At once", "green"),
-        -1: (f"{pair['second']} first", "orange"),
+def _shown(video: Video, study: Study, page: dict[str, Any]) -> dict[str, Any]:
+    """For the player and the charts of the pair that the page shows."""
+    options, pair = study.summary["options"], page["pair"]
+    compared = f"{_MEASURE_NAMES[options['measure']]}, by {METHOD_NAMES[options['method']].lower()}"
+    numbers = [_number(video, pair[which]) for which in ("first", "second")]
+    colours = ["grey" if number is None else colour_of(number) for number in numbers]
+    drawn = {"numbers": numbers, "colours": colours, "options": options, "compared": compared}
+    return player_of(video, "Stretch") | {
+        "lanes": _lanes(study, page["place"], colours),
+        "words": pair_in_words(pair),
+        "periods": [(each["region"], period_in_words(each)) for each in study.summary["regions"]],
+        "compared": compared,
+        "chart_data": page["chart_data"] | drawn,
     }
-    return [(*lane, [each[:2] for each in stretches if each[2] == leader]) for leader, lane in lanes.items()]
+
+
+def _lanes(study: Study, place: int, colours: list[str]) -> list[tuple[str, str, list]]:
+    names, stretches = curves.leader_names(study.summary["pairs"][place]), curves.stretches(study, place)
+    return [
+        (name, colour, [each[:2] for each in stretches if each[2] == leader])
+        for (leader, name), colour in zip(names.items(), (colours[0], "grey", colours[1]), strict=True)
+    ]
 
 
 def _number(video: Video, name: str) -> int | None:

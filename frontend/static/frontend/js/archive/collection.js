@@ -36,8 +36,8 @@ function add(file, isAlone) {
   unsent++;
   queue = queue.then(async () => {
     const page = await send(file, input.dataset.upload, {}, { signal: cancelling.signal, tell }).catch((failure) => {
-      bar.remove();
-      Object.assign(note, { role: "alert", className: "errorlist", textContent: failure.message });
+      for (const each of [bar, row.querySelector("strong")]) each.remove();
+      Object.assign(note, { role: "alert", className: "errorlist", textContent: failure.message.includes(file.name) ? failure.message : `${file.name}: ${failure.message}` });
       setText(button, "Close");
     });
     unsent--;

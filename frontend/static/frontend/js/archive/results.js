@@ -60,8 +60,9 @@ form.addEventListener("submit", async (event) => {
 });
 player.root.addEventListener("camit:time", show);
 
-// The site would cut off a larger request without a page to say why.
 document.getElementById("eaf").addEventListener("change", ({ target }) => {
+  // The site would cut off a larger request without a page to say why.
   const most = Number(target.dataset.mostBytes);
   target.setCustomValidity(target.files[0]?.size > most ? `Choose a file of up to ${Math.floor(most / 1e6)} MB: save fewer tiers from ELAN.` : "");
+  if (target.files.length) target.form.requestSubmit();
 });

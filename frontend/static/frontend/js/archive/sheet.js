@@ -2,7 +2,7 @@
 // would, so nothing is drawn from frame to frame and the site sends no more than the screen can show.
 
 import { setText } from "../dom.js";
-import { saveFigure } from "./figure.js";
+import { saveFigure } from "./sheet_figure.js";
 import { height, player, shown, width } from "./frame.js";
 import { Lane } from "./lane.js";
 

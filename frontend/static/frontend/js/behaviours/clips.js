@@ -2,7 +2,7 @@
 
 import { Readings } from "../takes/readings.js";
 import { Stage } from "../stage.js";
-import { boxPerformer } from "./performer.js";
+import { boxPerformer, zoomToPerformer } from "./performer.js";
 import { Ticker, drawTraces, fetchTraces } from "./traces.js";
 
 /** It holds a video only while it plays: a browser allows few at once, and each fetches megabytes. */
@@ -57,6 +57,7 @@ export class VideoClip {
     if (!video.videoWidth) return;
     const size = reading?.size[0] ? reading.size : [video.videoWidth, video.videoHeight];
     this.#stage.draw(video, { size, turn: reading?.turn ?? 0, marks: [], time_s: timeS });
+    zoomToPerformer(this.#canvas, reading, this.#data.region);
     boxPerformer(this.#canvas, reading, this.#data.region);
   }
 }

@@ -12,7 +12,9 @@ function cases(palette) {
     marker: { color: palette[method], size: 5 },
     line: { width: 1.2 },
   }));
-  return { traces, layout: { showlegend: false, yaxis: { title: { text: "Overall r" } } } };
+  // Scaled to the cases alone, differences in the fourth decimal would fill the chart.
+  const range = [Math.min(0, ...facts.cases.map((each) => each.r_overall)) - 0.03, 1.03];
+  return { traces, layout: { showlegend: false, yaxis: { title: { text: "Overall r" }, range } } };
 }
 
 const bandwidths = [...new Set(facts.medians.map((row) => row.bandwidth_s))].join(", ");

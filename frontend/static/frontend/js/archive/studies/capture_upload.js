@@ -5,9 +5,10 @@ import { send } from "../../sending.js";
 
 const form = document.getElementById("capture-upload");
 
-form?.addEventListener("change", async ({ target: input }) => {
+document.getElementById("capture-file")?.addEventListener("change", async ({ target: input }) => {
   const [bar, status] = [form.querySelector("progress"), form.querySelector("[role=status]")];
   function tell(words, share) {
+    form.hidden = false;
     setText(status, words);
     [bar.hidden, bar.value] = [share === undefined, share ?? 0];
   }

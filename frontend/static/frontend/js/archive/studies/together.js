@@ -8,7 +8,7 @@ import { plain } from "../../plot.js";
 const { pair, options } = facts;
 // Fixed, so that a moment is at the same place on every chart, and the playhead can be put there.
 const MARGIN = { l: 58, r: 54, t: 10, b: 44, autoexpand: false };
-const BAR = { thickness: 8, outlinewidth: 0, xpad: 4, ypad: 0 };
+const BAR = { thickness: 8, outlinewidth: 0, x: 1, xpad: 6, ypad: 0 };
 const RED_FOR_ALIKE = [[0, "#2166ac"], [0.5, "#f7f7f7"], [1, "#b2182b"]];
 const PERIODS = { type: "log", title: { text: "Period (s)" }, tickvals: [0.25, 0.5, 1, 2, 4, 8] };
 
@@ -74,11 +74,11 @@ function followVideo(charts) {
 
 const boxes = new Boxes(stage, width, height, false);
 player.root.addEventListener("camit:time", () => {
-  const sides = [[pair.first, "blue"], [pair.second, "orange"]].flatMap(([name, colour], side) => {
+  const sides = [pair.first, pair.second].flatMap((name, side) => {
     // The place where it was measured, unless it was measured by following it.
     const own = shown.boxes.find(([number, label]) => number === facts.numbers[side] && (label === "track") === (options.method === "track"));
     const [, , x, y, w, h] = own ?? [];
-    return own ? [{ key: colour, name, colour, box: { x, y, w, h } }] : [];
+    return own ? [{ key: name, name, colour: facts.colours[side], box: { x, y, w, h } }] : [];
   });
   boxes.show(sides);
 });

@@ -1,13 +1,17 @@
 import csv
 import io
+import zipfile
 
 import pytest
 from django.urls import reverse
 
 from sessions.archive.studies import runs
+from sessions.archive.studies.following import follow_measuring
 from sessions.worker.jobs import execute
+from tests.every_url import fetched
 from tests.page_queries import page_queries
 from tests.studies import LAG_S, REGIONS, capture_bytes, measured_video, store_measurements, studied_video
+from vision.io.elan.reader import parse_eaf
 
 TOGETHER = {"regions": list(REGIONS), "measure": "speed", "method": "track"}
 TOGETHER |= {"window_s": 8, "max_lag_s": 1, "start_s": 0}
@@ -34,7 +38,7 @@ def test_a_file_is_uploaded_paired_compared_and_downloaded(cast, work_off):
     upload(client, video, capture_bytes())
     assert "Reading the motion capture" in client.get(page).text
     work_off(video.take)
-    assert "head_2 (seen 100%)" in client.get(page).text
+    assert ">head_2</option>" in client.get(page).text
     assert "at least one region" in client.post(page, {"bandwidth_s": 1}).text
     client.post(page, {"marker_1": "head_2", "bandwidth_s": 0.5})
     work_off(video.take)
@@ -112,6 +116,36 @@ def test_who_leads_is_said_and_a_failed_or_cancelled_run_keeps_it(cast, work_off
     execute(runs.latest_run(video, "coordinate").pk)
     (row,) = rows(client.get(reverse("study-table", args=[video.pk, "coordinate", "pairs"])))
     assert (row["leader"], row["window_s"]) == ("Left head", "8")
+    video.take.set(summary=video.take.summary | {"units": {}})
+    client.post(reverse("elan", args=[video.pk]))
+    work_off(video.take)
+    with zipfile.ZipFile(io.BytesIO(fetched(client, video, "elan.zip"))) as files:
+        (span,) = parse_eaf(files.read("duo-0.eaf"))
+    assert (span.track, span.label) == (" and ".join(REGIONS), "Left head first")
+    assert span.end_s - span.start_s > 25
+
+
+def test_studies_follow_a_measuring_unless_they_would_need_a_choice(cast, work_off):
+    def follow(regions):
+        video.take.summary["regions"] = regions
+        video.take.runs.all().delete()
+        follow_measuring(video)
+        return {run.job: run.options for run in video.take.runs.all()}
+
+    video = studied_video(cast.rosa)
+    left, right = video.take.summary["regions"]
+    compared = video.studies.get(job="compare").options
+    assert follow([left, right]) == {"coordinate": {"regions": list(REGIONS)}, "compare": compared}
+    bodies = [{"name": name, "kind": "upper_body"} for name in "ab"]
+    assert follow([left, *bodies]) == {"coordinate": {"regions": ["a", "b"]}}
+    assert follow([left, bodies[0]]) == {}
+    video.studies.filter(job="coordinate").update(options=TOGETHER)
+    assert follow([left, right, *bodies])["coordinate"] == TOGETHER
+    assert follow([left, *bodies]) == {}
+    runs.start(video, "compare", {"capture": 0}, "capture")
+    video.take.summary["regions"] = [left, right]
+    follow_measuring(video)
+    assert runs.latest_run(video, "compare").job == "capture"
 
 
 def test_the_collections_table_leaves_out_what_was_measured_again(cast):
