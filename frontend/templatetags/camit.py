@@ -87,7 +87,8 @@ def posture_colours(context: Context) -> SafeString:
 
 @register.filter
 def clock(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds), 60)
+    """Rounded down, as the player's clock is, so that both give a moment the same name."""
+    minutes, rest = divmod(int(seconds), 60)
     return f"{minutes}:{rest:02}"
 
 

@@ -33,7 +33,8 @@ _PLACES: dict[str, list[Place]] = {
     User.Role.PARENT: [Place("home", "My children", "people", _HOME)],
     User.Role.RESEARCHER: [
         Place("collections", "Collections", "chart", _RESEARCH),
-        Place("uploads", "Uploads", "upload", ("uploads", *_HOME)),
+        Place("own-behaviours", "Behaviours", "wave", ("behaviours",)),
+        Place("uploads", "Practice videos", "notes", ("uploads", *_HOME)),
     ],
 }
 _MENUS: dict[str, dict[str, str]] = {
@@ -59,7 +60,8 @@ _TABS: dict[str, list[str]] = {
 
 @register.inclusion_tag("frontend/parts/site_navigation.html", takes_context=True)
 def site_navigation(context: Context) -> dict[str, Any]:
-    user, folder = context["user"], context["request"].path_info.split("/")[1]
+    """A page whose own path does not say where it belongs gives another as `within`."""
+    user, folder = context["user"], context.get("within", context["request"].path_info).split("/")[1]
     return {
         "user": user,
         "places": _PLACES[user.role],

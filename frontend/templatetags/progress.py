@@ -7,9 +7,7 @@ from django.utils.safestring import SafeString
 from sessions.models import Take
 from sessions.progress.bests import Comparison, compare
 from sessions.progress.counting import today_number
-from sessions.progress.goals import Goal, goals_today
 from sessions.progress.standing import WEEK_DAYS, Standing
-from students.assignments import Assignment
 
 register = template.Library()
 
@@ -18,9 +16,9 @@ register = template.Library()
 def minutes(time_s: float) -> str:
     """Rounded down, so that a goal never looks met before it is."""
     if 0 < time_s < 60:
-        return f"{max(1, int(time_s))} s"
+        return f"{max(1, int(time_s))}\N{NBSP}s"
     hours, rest = divmod(int(time_s // 60), 60)
-    return f"{hours} h {rest} min" if hours > 1 else f"{60 * hours + rest} min"
+    return f"{hours}\N{NBSP}h {rest}\N{NBSP}min" if hours > 1 else f"{60 * hours + rest}\N{NBSP}min"
 
 
 @register.simple_tag
@@ -54,11 +52,3 @@ def trend(change: int | None) -> SafeString | str:
 @register.simple_tag
 def comparison(take: Take) -> Comparison | None:
     return compare(take)
-
-
-@register.simple_tag
-def goals_beside(take: Take) -> list[Goal]:
-    """Today's goals, if the take was played today for an assignment."""
-    if not take.assignment_id or take.day_number != today_number():
-        return []
-    return goals_today(Assignment.objects.filter(student=take.student_id))

@@ -5,14 +5,16 @@ from typing import Any
 
 from django import template
 from django.template import Context
+from django.urls import reverse
 
-from frontend.views.teaching.teaching_status import status
+from frontend.views.teaching.status import doubt, status
 from sessions.models import Take
 from sessions.posture.categories import categories_for
 from sessions.teaching import guided
 from students.models import Student
 
 register = template.Library()
+register.filter(doubt)
 
 
 @register.inclusion_tag("frontend/teaching/parts/guided.html")
@@ -22,9 +24,18 @@ def guided_minute(student: Student) -> dict[str, Any]:
     return {"steps": [asdict(step) for step in steps], "postures": [categories[step.label] for step in steps]}
 
 
-@register.inclusion_tag("frontend/teaching/parts/guided_result.html")
-def guided_result(take: Take) -> dict[str, Any]:
-    return {"take": take, "shown": take.labels.exists(), "status": status(take.student)}
+@register.simple_tag(takes_context=True)
+def guided_url(context: Context, take: Take) -> str:
+    """With this take's camera if it is the user's, as what is learnt holds for one view."""
+    if take.device_id and take.made_by_id == context["user"].pk:
+        return reverse("live", args=[take.student_id, take.device_id]) + "?guided=1"
+    return reverse("live-browser", args=[take.student_id]) + "?guided=1"
+
+
+@register.inclusion_tag("frontend/teaching/parts/guided_result.html", takes_context=True)
+def guided_result(context: Context, take: Take, recordable: bool) -> dict[str, Any]:
+    again = guided_url(context, take) if recordable else ""
+    return {"take": take, "shown": take.labels.exists(), "status": status(take.student), "again": again}
 
 
 @register.inclusion_tag("frontend/teaching/parts/labelling.html", takes_context=True)

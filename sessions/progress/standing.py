@@ -17,6 +17,8 @@ _TREND_WEEKS = 4
 _AWAY_DAYS = 4
 _FALL_POINTS = 10
 _LOW_SCORE = 50
+_NOT_BEGUN = 10
+"""The lightest concern: a class that was added a minute ago is no cause for alarm."""
 
 
 @dataclass
@@ -71,7 +73,7 @@ class Standing:
         if not self.student.consented_at:
             found.append((100, "Consent is not noted"))
         elif self.days_away is None:
-            found.append((10, "No takes yet"))
+            found.append((_NOT_BEGUN, "No takes yet"))
         elif self.days_away >= _AWAY_DAYS:
             found.append((30 + min(self.days_away, 30), f"No practice for {self.days_away} days"))
         if self.trend is not None and self.trend <= -_FALL_POINTS:
@@ -85,6 +87,10 @@ class Standing:
     @property
     def urgency(self) -> int:
         return sum(weight for weight, _ in self.concerns)
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.urgency > _NOT_BEGUN
 
 
 def standings(students: StudentQuerySet) -> list[Standing]:

@@ -29,6 +29,20 @@ COMES_TO_FIT = """async (width) => {
     await new Promise((done) => setTimeout(done, 50));
   }
 }"""
+# Any text may break anywhere, lest a long name widen the page. A squeezed column then does it to plain words.
+BROKEN_WORDS = r"""() => {
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  const [range, broken] = [new Range(), []];
+  for (let text; (text = texts.nextNode()); ) {
+    if (text.parentElement.closest(".unseen, .skip, svg") || !text.parentElement.checkVisibility()) continue;
+    for (const { 0: word, index } of text.data.matchAll(/(?<!\S)\p{L}{2,14}(?!\S)/gu)) {
+      range.setStart(text, index);
+      range.setEnd(text, index + word.length);
+      if (range.getClientRects().length > 1) broken.push(word);
+    }
+  }
+  return broken;
+}"""
 ALSO_AS = {"amara": "student take", "ngozi": "home student", "rosa": "uploads", "franz": "home cameras"}
 
 

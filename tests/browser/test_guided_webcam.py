@@ -23,5 +23,5 @@ def test_an_untaught_webcam_is_taught_with_two_clicks(page, webcam_teacher):
     page.get_by_role("button", name="Start").click()
     expect(page.locator("#message")).to_contain_text("Show me good posture")
     expect(page.locator("#guided-result")).to_contain_text("Version 1 is in use")
-    page.get_by_role("link", name="Play again").click()
+    page.get_by_role("link", name="Now play").click()
     expect(page.locator(".hand[data-posture]").first).to_be_visible()

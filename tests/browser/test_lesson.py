@@ -36,8 +36,7 @@ def test_from_agent_to_cue_to_replay(page, site, lesson_zip, tmp_path):
     line = page.locator("pre").inner_text().split()
     agent = Camit(tmp_path, *line[1:], "--name", "Studio piano", "--play", lesson_zip)
     try:
-        expect(page.get_by_text("Studio piano")).to_be_visible()
-        agent.expect("Connected to")
+        expect(page.get_by_role("listitem").filter(has_text="Studio piano")).to_contain_text("Connected")
         page.goto("/students/add/")
         page.get_by_label("Name", exact=True).fill("Amara")
         page.get_by_label("has agreed to recording").check()
@@ -58,7 +57,9 @@ def test_from_agent_to_cue_to_replay(page, site, lesson_zip, tmp_path):
     expect(left).to_contain_text(re.compile(r"Low wrist\s+Wrist height\d+\smm"))
     expect(right).to_contain_text("Good posture")
     expect(page.locator(".track[data-side=left] [data-posture=low_wrists]")).to_be_visible()
-    page.get_by_role("button", name="Left at").click()
+    page.get_by_role("slider").fill("0")
+    page.get_by_role("button", name="Show me").click()
+    assert page.locator("video").evaluate("video => video.currentTime") > 1
     page.wait_for_function("() => document.querySelector('video').ended")
 
 
@@ -92,6 +93,7 @@ def test_the_page_says_what_is_wrong_with_the_set_up(page, teacher, start_agent,
     expect(page.locator("#message")).to_contain_text("I can't find the keys")
     agent.stop()
     expect(page.locator("#message")).to_contain_text("The camera isn't connected")
+    expect(page.get_by_role("link", name="Use this computer's camera")).to_be_visible()
     expect(page.get_by_role("button", name="Start")).to_be_disabled()
 
 

@@ -60,6 +60,8 @@ def test_labelling_a_replay_and_answering_questions(page, teacher, recording):
     page.goto(f"{take}?t=7")
     news = page.locator("#labelling .news")
     expect(page.locator(".hand[data-side=left]")).to_contain_text("Low wrist")
+    page.keyboard.press("3")
+    page.get_by_text("Is CAMIT wrong?").click()
     page.get_by_role("button", name="Left hand: High wrist").click()
     expect(page.locator(".strip > span")).to_have_attribute("data-posture", "high_wrists")
     page.get_by_role("button", name="Undo").click()
@@ -71,7 +73,7 @@ def test_labelling_a_replay_and_answering_questions(page, teacher, recording):
     page.keyboard.press("1")
     expect(strip.locator("span")).to_have_attribute("data-posture", "correct")
 
-    page.goto(f"{take}?t=5.6")
+    page.goto(f"{take}?t=5.6#labelling")
     expect(page.locator(".hand[data-side=left]")).to_contain_text("Low wrist")
     page.keyboard.down("2")
     page.get_by_role("button", name="Play the replay").click()

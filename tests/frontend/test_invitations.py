@@ -74,10 +74,12 @@ def test_a_researcher_promises_consent_and_gets_a_place_for_uploads(cast):
     path = link(cast.clara, "researcher")
     assert "required" in join(path)[1].text
     client, page = join(path, consent="on")
+    assert page.redirect_chain[-1][0] == "/collections/"
+    page = client.get("/uploads/")
     assert "Nothing uploaded yet" in page.text
     upload = re.search(r'href="([^"]+/upload/)"', page.text)[1]
     take = client.post(upload, {"name": "trial.bag", "size": 9, "fingerprint": "1"}).json()["url"]
-    assert "trial.bag" in client.get("/", follow=True).text
+    assert "trial.bag" in client.get("/uploads/").text
     assert [user.client.get(take).status_code for user in (cast.clara, cast.rosa)] == [404, 404]
     assert "Nothing uploaded yet" in client.post(f"{take}delete", follow=True).text
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.test import Client
 
@@ -10,6 +12,8 @@ def test_the_link_makes_one_teacher_and_then_dies(transactional_db):
     client, link = Client(), f"/welcome/{first_teacher.key()}/"
     assert "Open the link" in client.get("/", follow=True).text
     assert client.get("/welcome/guess/").status_code == 404
+    form = client.post(link, {"username": "Clara W", "password1": "piano", "password2": "piano"}).text
+    assert re.search("(?s)one word of letters.*too short.*Password again", form)
     page = client.post(link, {"username": "clara", "password1": PASSWORD, "password2": PASSWORD}, follow=True)
     assert "Begin with one student" in page.text
     assert (
@@ -40,6 +44,7 @@ def test_a_student_signs_in_and_the_teacher_can_reset_the_password(cast):
     [
         ({"username": "Clara", "password": PASSWORD}, "Somebody else signs in"),
         ({"username": "zoe"}, "needs both"),
+        ({"username": "Zoë Li", "password": PASSWORD}, "one word of letters"),
         ({"username": "zoe", "password": "abc"}, "too short"),
     ],
 )

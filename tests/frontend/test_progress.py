@@ -1,5 +1,6 @@
 import json
 import re
+from html import unescape
 
 import pytest
 from django.urls import reverse
@@ -16,7 +17,7 @@ def amara(cast):
 
 
 def words(user, path):
-    return " ".join(strip_tags(user.client.get(path, follow=True).text).split())
+    return " ".join(unescape(strip_tags(user.client.get(path, follow=True).text)).split())
 
 
 def assign(cast, exercise="Scales", unit="minutes", goal=5):
@@ -29,6 +30,7 @@ def test_the_roster_puts_first_who_needs_attention_and_says_why(cast, amara):
         cast.clara.students.create(name=name, consented_at=timezone.now()) for name in ("Chloe", "Dev")
     )
     cast.clara.students.create(name="Eve")
+    cast.clara.students.create(name="Farid", consented_at=timezone.now())
     add_take(amara, 0, 90, seen_by_teacher=True)
     add_take(cast.ben.student, 0, 90)
     add_take(chloe, 9, 80)
@@ -36,10 +38,34 @@ def test_the_roster_puts_first_who_needs_attention_and_says_why(cast, amara):
     add_take(dev, 1, 60)
     page = words(cast.clara, "/")
     assert re.search(
-        "Eve Consent is not noted.*Dev Score down by 25.*Chloe No practice for 9 days.*Ben.*Amara", page
+        "Eve Consent is not noted.*Dev Score down by 25.*Chloe No practice for 9 days.*Farid No takes yet"
+        ".*Ben.*Amara",
+        page,
     )
-    assert "3 of 5 practised in the last 7 days · 3 need attention · 4 unseen takes" in page
+    assert "3 of 6 practised in the last 7 days · 3 need attention · 4 new takes" in page
     assert re.search("Amara.*Ben.*Chloe.*Dev.*Eve", words(cast.clara, "/?order=name"))
+
+
+def test_after_a_guided_minute_the_next_step_is_todays_assignment(cast, done_take):
+    assign(cast, "Minuet")
+    done_take.set(guided=True)
+    assert "Start Minuet" in words(cast.amara, done_take.get_absolute_url())
+
+
+def test_a_comment_names_its_moment_as_the_players_clock_does(cast, done_take):
+    cast.clara.client.post(reverse("add-comment", args=[done_take.pk]), {"time_s": 0.9, "text": "Lift"})
+    assert re.search("Lift.* at 0:00", words(cast.amara, "/"))
+
+
+def test_every_tab_that_is_shown_opens_and_is_marked(cast, amara):
+    for user, count in ((cast.clara, 6), (cast.amara, 4), (cast.ngozi, 3)):
+        nav = re.search('(?s)<nav class="tabs".*?</nav>', user.client.get(amara.get_absolute_url()).text)[0]
+        tabs = re.findall('href="(.*?)"', nav)
+        assert len(tabs) == count
+        for path in tabs[:2]:
+            page = user.client.get(path).text
+            assert f'href="{path}" aria-current="page"' in page, path
+            assert 'href="/" aria-current="true"' in page
 
 
 def test_a_long_roster_goes_on_in_the_same_order(cast):
@@ -53,11 +79,11 @@ def test_a_take_is_seen_once_its_teacher_opens_it_or_says_so(cast, amara, done_t
     add_take(cast.ben.student, 1)
     for user in (cast.amara, cast.ngozi):
         user.client.get(done_take.get_absolute_url())
-    assert "3 unseen takes" in words(cast.clara, "/")
+    assert "3 new takes" in words(cast.clara, "/")
     cast.clara.client.get(done_take.get_absolute_url())
-    assert "2 unseen takes" in words(cast.clara, "/")
+    assert "2 new takes" in words(cast.clara, "/")
     cast.clara.client.post(reverse("mark-seen", args=[amara.pk]))
-    assert "1 unseen take " in words(cast.clara, "/")
+    assert "1 new take " in words(cast.clara, "/")
 
 
 def test_the_start_button_leads_to_the_first_goal_not_met(cast, amara):
@@ -80,7 +106,7 @@ def test_assigning_again_changes_the_goal_and_ending_keeps_the_history(cast, ama
     add_take(amara, assignment=assignment)
     cast.clara.client.post(reverse("end-assignment", args=[assignment.pk]))
     assert "Reach a score" not in words(cast.amara, "/")
-    assert "Étude 1 2 min 70" in re.sub(
+    assert "Étude 1 2\N{NBSP}min 70" in re.sub(
         r"(<[^>]+>)+", " ", cast.amara.client.get(reverse("history", args=[amara.pk])).text
     )
 
@@ -111,7 +137,7 @@ def test_an_exercise_is_named_once_and_retiring_it_ends_its_assignments(cast):
 def test_a_result_is_compared_with_last_time(cast, amara, done_take):
     path = done_take.get_absolute_url()
     done_take.set(score=60)
-    assert "Nothing to compare it with yet" in words(cast.amara, path)
+    assert "A first score" in words(cast.amara, path)
     last = add_take(amara, 1, 48, model_name=done_take.model_name)
     assert "New personal best! Up 12 on last time (48)" in words(cast.amara, path)
     for change, said in [

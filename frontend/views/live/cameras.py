@@ -21,10 +21,13 @@ from students.models import Device, User
 @only_for(User.Role.TEACHER, User.Role.STUDENT)
 def cameras(request: Request) -> HttpResponse:
     devices = Device.objects.visible_to(request.user).order_by("created_at")
+    # An agent connects a moment after it has paired, and only then is there good news to show.
+    reached = devices.exclude(seen_at=None).count()
     if request.headers.get("Accept") == "application/json":
-        return JsonResponse({"count": devices.count()})
+        return JsonResponse({"count": reached})
     context = {
         "devices": devices,
+        "reached": reached,
         "code": pairing.new_code(request.user) if request.method == "POST" else None,
         "site": request.build_absolute_uri("/").rstrip("/"),
         "fingerprint": trust.fingerprint(),

@@ -17,7 +17,7 @@ _STUDENTS_A_PAGE = 50
 
 def home(request: Request) -> HttpResponse:
     if request.user.is_researcher:
-        return redirect("uploads")
+        return redirect("collections")
     students = Student.objects.visible_to(request.user)
     if not (request.user.is_teacher or request.user.is_parent):
         return redirect(get_object_or_404(students, account=request.user))
@@ -36,9 +36,9 @@ def home(request: Request) -> HttpResponse:
         "by_name": by_name,
         "tour": request.user.simulated and tour_of(request.user),
         "practised": sum(row.total_s > 0 for row in rows),
-        "concerned": sum(row.urgency > 0 for row in rows),
+        "concerned": sum(row.needs_attention for row in rows),
         "unseen_takes": sum(row.unseen_takes for row in rows),
     }
     return render(
-        request, f"frontend/people/{'children' if request.user.is_parent else 'home'}.html", context
+        request, f"frontend/people/{'children' if request.user.is_parent else 'roster'}.html", context
     )

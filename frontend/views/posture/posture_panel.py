@@ -38,6 +38,8 @@ class Panel:
     moments: list[Stretch]
     """The longest faults, in order of time."""
     advice: str
+    advice_at_s: float | None
+    """Where the longest stretch of what the advice is about begins."""
 
 
 def describe(take: Take) -> Panel:
@@ -60,7 +62,9 @@ def describe(take: Take) -> Panel:
     longest = sorted(faults, key=lambda each: each.length_s)[-_MOMENTS:]
     worse_side = max(seconds, key=lambda side: seconds[side].get(take.main_fault, 0))
     advice = _advice(categories[take.main_fault], worse_side) if take.main_fault else ""
-    return Panel(hands, sorted(longest, key=lambda each: each.span.start_s), advice)
+    meant = [each for each in faults if (each.span.track, each.span.label) == (worse_side, take.main_fault)]
+    advice_at_s = max(meant, key=lambda each: each.length_s).span.start_s if meant else None
+    return Panel(hands, sorted(longest, key=lambda each: each.span.start_s), advice, advice_at_s)
 
 
 def _advice(posture: Posture, side: str) -> str:

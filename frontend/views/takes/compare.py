@@ -31,7 +31,7 @@ ExampleForm = modelform_factory(Example, fields=["title"])
 def choose(request: Request, take_id: str) -> HttpResponse:
     take = _first(request, take_id)
     others = _partners(take).defer("summary")
-    own = others.filter(student=take.student_id)
+    own = others.filter(student=take.student_id).select_related("assignment__exercise")
     context = {
         "take": take,
         "examples": others.exclude(student=take.student_id).select_related("example"),

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from frontend.request import Request
-from frontend.views.teaching.teaching_status import status
+from frontend.views.teaching.status import status
 from sessions.posture.categories import categories_for
 from sessions.posture.models import Question
 from sessions.scoring.readings import CHUNK_S

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from frontend.request import Request
 from frontend.views.teaching.labels import teachable_take
-from frontend.views.teaching.teaching_status import Standing, neediest, standings, status
+from frontend.views.teaching.status import Standing, neediest, standings, status
 from sessions.models import Run, Take
 from sessions.posture.categories import Categories, categories_for
 from sessions.posture.models import Label, PostureModel

@@ -1,19 +1,19 @@
 from django.urls import path
 
-from frontend.views.teaching import categories, labels, questions, teach
+from frontend.views.teaching import categories, category, labels, questions, teach
 
 _STUDENT, _TAKE = "students/<uuid:student_id>/", "takes/<uuid:take_id>/"
 
 urlpatterns = [
     path("postures/", categories.categories, name="categories"),
-    path("postures/add/", categories.category, name="add-category"),
-    path("postures/<slug:label>/", categories.category, name="category"),
-    path("postures/<slug:label>/move", categories.move, name="move-category"),
+    path("postures/add/", category.category, name="add-category"),
+    path("postures/<slug:label>/", category.category, name="category"),
+    path("postures/<slug:label>/move", category.move, name="move-category"),
     path(f"{_STUDENT}postures.css", categories.colours, name="posture-colours"),
     path(f"{_STUDENT}postures/", categories.categories, name="student-categories"),
-    path(f"{_STUDENT}postures/add/", categories.category, name="add-student-category"),
-    path(f"{_STUDENT}postures/<slug:label>/", categories.category, name="student-category"),
-    path(f"{_STUDENT}postures/<slug:label>/move", categories.move, name="move-student-category"),
+    path(f"{_STUDENT}postures/add/", category.category, name="add-student-category"),
+    path(f"{_STUDENT}postures/<slug:label>/", category.category, name="student-category"),
+    path(f"{_STUDENT}postures/<slug:label>/move", category.move, name="move-student-category"),
     path(f"{_STUDENT}postures/<slug:label>/follow", categories.follow_studio, name="follow-studio"),
     path(f"{_STUDENT}teach/", teach.teach, name="teach"),
     path(f"{_STUDENT}teach/progress", teach.progress, name="teach-progress"),

@@ -19,7 +19,7 @@ const BLIND_AFTER_MS = 2000;
 const SETUP_STEADY_MS = 600;
 const CUE_MS = { least: 2500, most: 8000 };
 
-const [banner, go, mute, timer, curtain, badge] = "message go mute timer curtain simulated"
+const [banner, go, mute, timer, curtain, badge, instead, guide] = "message go mute timer curtain simulated instead guide"
   .split(" ")
   .map((id) => document.getElementById(id));
 const { kind, student } = banner.dataset;
@@ -78,7 +78,9 @@ function stop() {
 
 function onView(picture, reading) {
   const nowMs = (seenAtMs = performance.now());
-  if (picture) stage.draw(picture, reading);
+  // While a module is asking for something, no verdict may contradict it.
+  const marks = wishes.message ? reading.marks.map((mark) => ({ ...mark, label: null })) : reading.marks;
+  if (picture) stage.draw(picture, { ...reading, marks });
   coach.show(reading);
   emit("reading", reading);
 
@@ -101,6 +103,7 @@ function render() {
   const take = status?.take;
   state.seeing = Boolean(status?.online) && performance.now() - seenAtMs < BLIND_AFTER_MS;
   curtain.hidden = state.seeing;
+  instead.hidden = !status || Boolean(take) || (inBrowser ? !status.trouble || status.trouble === "asking" : status.online);
   if (!state.seeing) {
     state.cue = null;
     coach.show(null);
@@ -139,6 +142,8 @@ mute.addEventListener("click", () => {
   voice.muted = !voice.muted;
   renderMute();
 });
+// The space bar presses whatever has the focus.
+guide.addEventListener("toggle", ({ newState }) => newState === "closed" && go.focus());
 Object.assign(wishes, { onChange: render, onStop: stop });
 renderMute();
 setInterval(render, 250);

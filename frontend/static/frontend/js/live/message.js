@@ -27,7 +27,7 @@ export function message({ status, seeing, kind, cue, advice, wished, inBrowser, 
   }
   if (!online && take) return ["I've lost touch with the camera", "Keep playing. It saves your take and sends it when it is back."];
   if (!online && simulated) return ["The simulation is warming up…", "The very first time, this takes about a minute."];
-  if (!online) return ["The camera isn't connected", "On the computer with the camera, run: camit agent"];
+  if (!online) return ["The camera isn't connected", "It needs “camit agent” to be running on the computer that it is plugged into."];
   if (status.full) return ["The site is full just now", "Others are playing. I'll start by myself when there is room."];
   if (problem) return ["I can't see anything", sentence(problem)];
   if (fetching) return ["Getting ready to see hands…", "The site is fetching its hand models. This happens only once."];

@@ -32,6 +32,8 @@ export class Player {
     this.#listen();
     // Only now, so that the first frame cannot come before there is a callback for it.
     this.video.src = this.video.dataset.src;
+    // On a slow line the slider can be moved before this script has come.
+    if (this.slider.valueAsNumber) this.seek(this.slider.valueAsNumber);
   }
 
   get timeS() {
@@ -53,6 +55,14 @@ export class Player {
 
   pause() {
     this.video.pause();
+  }
+
+  /** Goes to a moment, and brings the picture into sight. */
+  show(timeS, still) {
+    this.seek(timeS + INTO_FRAME_S);
+    if (still) this.pause();
+    else this.play();
+    this.video.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 
   endLoop() {
@@ -96,12 +106,6 @@ export class Player {
     root.addEventListener("click", ({ target }) => {
       const button = target.closest("button[data-action], canvas[data-action]");
       if (button) this.actions[button.dataset.action]();
-      const moment = target.closest("[data-jump-s]");
-      if (!moment) return;
-      this.seek(Number(moment.dataset.jumpS) + INTO_FRAME_S);
-      if ("still" in moment.dataset) this.pause();
-      else this.play();
-      video.scrollIntoView({ block: "nearest", behavior: "smooth" });
     });
     this.#control("speed").addEventListener("change", ({ target }) => (video.playbackRate = Number(target.value)));
     slider.addEventListener("input", () => this.seek(slider.valueAsNumber));

@@ -16,6 +16,11 @@ if (form) {
   player.root.addEventListener("camit:time", () => setText(form.querySelector("time"), clock(player.timeS)));
 }
 
+document.addEventListener("click", ({ target }) => {
+  const moment = target.closest("[data-jump-s]")?.dataset;
+  if (moment) player.show(Number(moment.jumpS), "still" in moment);
+});
+
 followWithCharts(player);
 listenToKeys((action) => (action === "comment" ? form.elements.text.focus() : player.actions[action]()));
 const startS = Number(new URLSearchParams(location.search).get("t"));

@@ -131,6 +131,8 @@ root.addEventListener("click", ({ target }) => {
 undo.addEventListener("click", undoLast);
 
 document.addEventListener("keydown", (event) => {
+  // Nothing is taught by a stray key while the strips are out of sight.
+  if (!root.open) return;
   const key = keyOf(event);
   if (key === "escape") return choose(null);
   if (key === "z" && (event.ctrlKey || event.metaKey) && !event.shiftKey && isForPage({ target: event.target })) return undoLast();
@@ -159,4 +161,5 @@ player.root.addEventListener("camit:time", ({ detail }) => {
   choose(held);
 });
 window.addEventListener("pagehide", () => learnTimer !== null && learn());
+root.open ||= location.hash === "#labelling";
 drawLabels();

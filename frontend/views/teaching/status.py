@@ -9,6 +9,11 @@ from sessions.posture.models import PostureModel
 from students.models import Student
 
 _ENOUGH_S, _RELIABLE = 5, 0.9
+_DOUBTS: dict[str, str] = {
+    PostureModel.Doubt.WORSE: "It makes more mistakes than before.",
+    PostureModel.Doubt.FORGETS: "It has not seen enough of every posture yet.",
+    PostureModel.Doubt.CONFUSED: "The different postures looked too much alike.",
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,11 @@ def status(student: Student) -> dict[str, Any]:
     }
 
 
+def doubt(version: PostureModel) -> str:
+    """Why it waits for the teacher."""
+    return _DOUBTS[version.doubt]
+
+
 def _news(run: Run | None, newest: PostureModel | None) -> str:
     if run and run.error:
         return f"CAMIT could not learn: {run.error}."
@@ -41,10 +51,10 @@ def _news(run: Run | None, newest: PostureModel | None) -> str:
     if not newest:
         return ""
     if newest.doubt:
-        return f"Version {newest.number} is ready but not in use. {newest.get_doubt_display()}"
+        return f"Version {newest.number} is ready but not in use. {doubt(newest)} More examples will help."
     if not newest.in_use:
         return ""
-    news = f"Version {newest.number} is in use."
+    news = f"CAMIT has learnt these hands. Version {newest.number} is in use."
     if newest.accuracy is None:
         return news
     return f"{news} On takes that it did not learn from, it is right {newest.accuracy:.0%} of the time."
