@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from vision.behaviour.findings import Discovery
 from vision.behaviour.video import SpaceTimeFilter, table_of
 from vision.frame import Frame, TableFrame
+from vision.measure.arrays import rows_between
 from vision.results import Reading, Report, Span, Value
 
 
@@ -76,5 +77,5 @@ class BehaviourAnalyser:
 def _labels_at(times_s: list[float], spans: Iterable[Span]) -> list[Value]:
     times, labels = np.array(times_s), np.full(len(times_s), None)
     for span in spans:
-        labels[slice(*np.searchsorted(times, [span.start_s, span.end_s]))] = span.label
+        labels[rows_between(times, span.start_s, span.end_s)] = span.label
     return labels.tolist()

@@ -5,14 +5,14 @@ give only recordings of one kind together. Rates may differ, times may be irregu
 Input in which nothing can be found (too short, nothing changes, no common column) raises `InputError`.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
 from vision.analyser import Trimmer
 from vision.behaviour import lessons
 from vision.behaviour.analyser import BehaviourAnalyser, Collector
-from vision.behaviour.findings import TRACK, Behaviour, Discovery, Moment
+from vision.behaviour.findings import TRACK, Behaviour, Discovery, Moment, Progress
 from vision.behaviour.lessons import Lesson
 from vision.errors import InputError, OptionError
 from vision.frame import Frame, TableFrame
@@ -21,9 +21,6 @@ from vision.results import Span
 __all__ = ["GRAINS", "TRACK", "Behaviour", "Discovery", "Moment", "discover", "more_like", "series_of"]
 
 GRAINS = range(-3, 4)
-
-Progress = Callable[[float], None]
-"""Told the share that is done, 0-1, every second or so. To cancel the work, raise from it."""
 
 
 def _untold(done: float) -> None:

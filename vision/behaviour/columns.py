@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from vision.behaviour.video import NAMES as VIDEO_NAMES
 from vision.errors import InputError
 from vision.frame import TableFrame
-
-Floats = NDArray[np.float64]
+from vision.measure.arrays import Floats
 
 _SPIKE = 0.002
 """This share of a column's values, at either end, may be a sensor's faults."""

@@ -11,8 +11,9 @@ from numba import njit
 from numpy.typing import NDArray
 
 from vision.behaviour.features import Features, Steps
-from vision.behaviour.hmm import MOST_STATES, Floats, Model, broad
+from vision.behaviour.hmm import MOST_STATES, Model, broad
 from vision.behaviour.series import RATE, Piece, steps_of
+from vision.measure.arrays import Floats
 
 _BLOCK = 4096
 _SWITCH = 0.25 * RATE

@@ -8,6 +8,7 @@ from scipy.ndimage import gaussian_filter1d, grey_closing, maximum_filter1d
 from sklearn.decomposition import PCA
 
 from vision.behaviour.series import RATE, SAMPLES, Series
+from vision.measure.arrays import spread_rows
 
 Steps = NDArray[np.float32]
 
@@ -18,9 +19,9 @@ _ENERGY_S = 0.4
 _POWER = 0.5
 """Energy is a mean of this power. In a mean of squares, one jump would pass for two seconds of movement."""
 _QUIET = 0.05
+"""Energy below this share of a column's usual energy is all the same stillness."""
 _DEEP = 0.1
 """A deep pause is a little better to cut at than a shallow one."""
-"""Energy below this share of a column's usual energy is all the same stillness."""
 _PAUSE_S, _LONGEST_PAUSE_S, _PAUSE_AMONG_S = 0.25, 4, 4
 _MOST_COLUMNS = 48
 _MOST_DIMENSIONS = 32
@@ -74,11 +75,6 @@ def with_levels(features: Features, levels: NDArray[np.int64]) -> Features:
     return replace(features, values=_unit(values), bustle=np.zeros_like(features.bustle))
 
 
-def evenly(count: int, most: int) -> NDArray[np.int64]:
-    """Up to `most` of the numbers below `count`, spread over them."""
-    return np.linspace(0, count - 1, min(count, most)).round().astype(np.int64)
-
-
 def _unit(values: Steps) -> Steps:
     return values / max(np.sqrt(values.var(axis=0).sum()), 1e-6)
 
@@ -100,7 +96,7 @@ def _narrowed(series: Series) -> tuple[Steps, NDArray[np.bool_]]:
 
 
 def _principal(values: Steps, most: int) -> Steps:
-    some = values[evenly(len(values), _FITTED_STEPS)].astype(np.float64)
+    some = values[spread_rows(len(values), _FITTED_STEPS)].astype(np.float64)
     if not np.ptp(some, axis=0).any():
         return np.zeros((len(values), 1), np.float32)
     axes = PCA(min(most, *some.shape), svd_solver="covariance_eigh").fit(some)
@@ -117,7 +113,7 @@ def _completed(values: Steps, known: NDArray[np.bool_]) -> Steps:
     values = values * known
     counts = known.sum(axis=1)
     fullest = np.flatnonzero(counts >= np.quantile(counts, 0.75))
-    donors, wanting = values[fullest[evenly(len(fullest), 1000)]], np.flatnonzero(~known.all(axis=1))
+    donors, wanting = values[fullest[spread_rows(len(fullest), 1000)]], np.flatnonzero(~known.all(axis=1))
     for start in range(0, len(wanting), 4096):
         rows = wanting[start : start + 4096]
         apart = known[rows] @ (donors**2).T - 2 * values[rows] @ donors.T

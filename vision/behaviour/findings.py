@@ -1,7 +1,7 @@
 """What a search of some recordings found."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,6 +9,9 @@ from vision.results import Span
 
 TRACK = "behaviour"
 _TYPICAL = 5
+
+Progress = Callable[[float], None]
+"""Told the share that is done, 0-1, every second or so. To cancel the work, raise from it."""
 
 
 @dataclass(frozen=True)

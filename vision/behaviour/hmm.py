@@ -9,10 +9,9 @@ from hmmlearn.base import BaseHMM
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from vision.behaviour.features import Steps, evenly
+from vision.behaviour.features import Steps
 from vision.behaviour.series import RATE, Piece
-
-Floats = NDArray[np.float64]
+from vision.measure.arrays import Floats, spread_rows
 
 MOST_STATES = 8
 _STEPS_A_STATE = 2 * RATE
@@ -68,7 +67,7 @@ def broad(values: Steps) -> Model:
 def fit(values: Steps, pieces: Sequence[Piece]) -> Model:
     """A new model, whose mixtures grow for as long as BIC falls."""
     steps, edges = _joined(values, pieces)
-    some = steps[evenly(len(steps), 400)]
+    some = steps[spread_rows(len(steps), 400)]
     count = int(np.clip(len(steps) // _STEPS_A_STATE, 2, MOST_STATES))
     groups = fcluster(linkage(some, "ward"), count, "maxclust") if len(some) > 1 else np.ones(1)
     best, least = None, np.inf
@@ -119,7 +118,7 @@ def gathered(states: Sequence[Model]) -> Model:
 def _joined(values: Steps, pieces: Sequence[Piece]) -> tuple[Floats, NDArray[np.int64]]:
     """End to end, as one sequence, so that the model also learns to go round again."""
     total = sum(end - start for start, end in pieces)
-    kept = [pieces[n] for n in evenly(len(pieces), max(len(pieces) * _MOST_STEPS // total, 1))]
+    kept = [pieces[n] for n in spread_rows(len(pieces), max(len(pieces) * _MOST_STEPS // total, 1))]
     parts = [values[start : min(end, start + _MOST_STEPS)] for start, end in kept]
     return np.concatenate(parts, dtype=np.float64), np.cumsum([0, *map(len, parts)])
 

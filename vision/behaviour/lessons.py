@@ -15,6 +15,7 @@ from vision.errors import InputError
 from vision.frame import TableFrame
 from vision.io.limits import MAX_TIME_S
 from vision.io.models import MAX_MODEL_BYTES, read_model, write_model
+from vision.measure.arrays import rows_between
 from vision.results import Span
 
 _KIND, _VERSION = "behaviour", 1
@@ -36,9 +37,7 @@ class Lesson:
         margin_s = max(_SURROUNDINGS_S / max(len(spans), 1) / 2, _LEAST_MARGIN_S)
         near = np.zeros(len(table.times_s), bool)
         for span in spans:
-            near[slice(*np.searchsorted(table.times_s, [span.start_s - margin_s, span.end_s + margin_s]))] = (
-                True
-            )
+            near[rows_between(table.times_s, span.start_s - margin_s, span.end_s + margin_s)] = True
         if not any(span.start_s <= table.time_s and span.end_s >= table.times_s[0] for span in spans):
             raise InputError(f"no label lies within it, from {table.times_s[0]:g} to {table.time_s:g} s")
         return cls(TableFrame(table.names, table.times_s[near], table.values[near]), spans)

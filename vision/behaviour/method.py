@@ -1,7 +1,6 @@
 """The method from end to end: each step is a module of its own."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,28 +9,22 @@ from numpy.typing import NDArray
 from vision.behaviour.clusters import normal_clusters
 from vision.behaviour.decode import Lineup
 from vision.behaviour.features import Steps, features_of, with_levels
-from vision.behaviour.findings import Discovery, Moment, summarise
-from vision.behaviour.levels import has_rhythm, keeps_one_pace, level_clusters, levels_of, runs_of
-from vision.behaviour.normal import Kind, normal_kinds
+from vision.behaviour.findings import Discovery, Moment, Progress, summarise
+from vision.behaviour.levels import level_clusters, levels_of
+from vision.behaviour.normal import normal_kinds
 from vision.behaviour.profiles import differences, kernel_features, profile_of, profiles_of
 from vision.behaviour.rare import with_taught
+from vision.behaviour.rhythm import has_rhythm, keeps_one_pace
 from vision.behaviour.segments import segments_of
 from vision.behaviour.series import RATE, Piece, Series, even_series, steps_of
+from vision.behaviour.unusual import UNUSUAL, decoded_owners, one_offs, strangeness
 from vision.errors import InputError
 from vision.frame import TableFrame
-
-Progress = Callable[[float], None]
+from vision.measure.arrays import runs
 
 _MOST_TAUGHT = 60
 _FINER_CUTS = 0.5
 """Each step of finer grain multiplies the cost of a cut by this."""
-_UNUSUAL = -1
-_MOMENT, _MOMENT_SHARE, _LONGEST_MOMENT = 3.5 * RATE, 0.04, 15 * RATE
-"""What happens once is a moment if it is shorter than the first, or than both the others."""
-_SELDOM = 0.25
-"""Where more of the time than this goes to what happens once, happening once is not unusual."""
-_STRANGE = 0.65
-"""A segment that no behaviour took in is unusual if its profile is this far from that of each."""
 
 
 @dataclass(frozen=True)
@@ -40,12 +33,12 @@ class _Outcome:
     kernel: Steps
     examples: dict[str, list[Piece]]
     owners: NDArray[np.int64]
-    """Each step's behaviour, or `_UNUSUAL`. The taught ones are the first."""
+    """Each step's behaviour, or `UNUSUAL`. The taught ones are the first."""
     warnings: list[str]
 
     def pieces(self, owners: NDArray[np.int64]) -> dict[int, list[Piece]]:
         found: dict[int, list[Piece]] = {}
-        for piece in runs_of(owners, self.series.edges):
+        for piece in runs(owners, self.series.edges):
             found.setdefault(int(owners[piece[0]]), []).append(piece)
         return found
 
@@ -69,14 +62,14 @@ def discover(
     """If only the first few recordings are `reported`, the rest are there to be learned from."""
     outcome = _work(recordings, grain, taught, seed, progress)
     pieces, labels = outcome.pieces(outcome.owners), list(outcome.examples)
-    strange, moments = pieces.pop(_UNUSUAL, []), []
+    strange, moments = pieces.pop(UNUSUAL, []), []
     for owner, own in pieces.items():
         # No taught label can be like this one.
         label = labels[owner] if owner < len(labels) else "?" * max(map(len, labels), default=0) + str(owner)
         moments += outcome.moments(own, label, outcome.examples.get(label, own))
     unusual = []
     for piece, apart in zip(
-        strange, _strangeness(outcome.kernel, strange, list(pieces.values())), strict=True
+        strange, strangeness(outcome.kernel, strange, list(pieces.values())), strict=True
     ):
         unusual.append(outcome.series.moment(piece, "unusual", min(apart, 1)))
     measured_s = [0.0] * len(recordings)
@@ -102,7 +95,7 @@ def more_like(
         raise InputError("nothing was measured in the marked moments")
     marked = steps_of([piece for own in outcome.examples.values() for piece in own])
     owners, found = outcome.owners.copy(), []
-    owners[marked] = _UNUSUAL
+    owners[marked] = UNUSUAL
     pieces, beside = outcome.pieces(owners), {*(marked + 1).tolist(), *marked.tolist()}
     for owner, (label, own) in enumerate(outcome.examples.items()):
         # What runs on a little beyond a mark is that same moment, and a scrap is none.
@@ -142,7 +135,7 @@ def _work(
         levels = levels_of(series)
         features = with_levels(features, levels)
         kernel = kernel_features(features.values)
-        segments = segments_of(kernel, features, runs_of(levels, series.edges))
+        segments = segments_of(kernel, features, runs(levels, series.edges))
         clusters = level_clusters(kernel, segments, levels, grain)
     else:
         kernel = kernel_features(features.values)
@@ -157,45 +150,12 @@ def _work(
     else:
         lineup = Lineup([kind.model for kind in kinds], features)
     progress(0.95)
-    owners = _owners(lineup, series, kernel, kinds, refused, len(examples))
+    owners = decoded_owners(lineup, series, kernel, kinds, refused, len(examples))
     for owner, own in enumerate(examples.values()):
         owners[steps_of(own)] = owner
-    owners[np.isin(owners, _one_offs(owners, len(examples), features.reluctance))] = _UNUSUAL
+    owners[np.isin(owners, one_offs(owners, len(examples), features.reluctance))] = UNUSUAL
     progress(1)
     return _Outcome(series, kernel, examples, owners, series.warnings + warnings)
-
-
-def _owners(
-    lineup: Lineup, series: Series, kernel: Steps, kinds: Sequence[Kind], refused: list[Piece], taught: int
-) -> NDArray[np.int64]:
-    owners = np.empty(len(kernel), np.int64)
-    for (start, end), winner in lineup.decode(series.pieces):
-        owners[start:end] = winner if winner < len(lineup) else _UNUSUAL
-    # A state that is wide enough for its behaviour also takes, say, stillness for slow movement.
-    for (start, end), apart in zip(
-        refused, _strangeness(kernel, refused, [k.pieces for k in kinds]), strict=True
-    ):
-        if apart > _STRANGE and not np.isin(owners[start:end], range(taught)).any():
-            owners[start:end] = _UNUSUAL
-    return owners
-
-
-def _one_offs(owners: NDArray[np.int64], taught: int, scale: float) -> list[int]:
-    """The found behaviours that are only a moment. An activity that goes on for a while needs no repeat."""
-    runs = [(int(owners[start]), end - start) for start, end in runs_of(owners, [0, len(owners)])]
-    counts, longest = Counter(owner for owner, _ in runs), max(runs, key=lambda run: run[1])[0]
-    once = {owner: steps for owner, steps in runs if counts[owner] == 1 and taught <= owner != longest}
-    if sum(once.values()) > _SELDOM * len(owners):
-        return []
-    brief = scale * max(_MOMENT, min(_MOMENT_SHARE * len(owners), _LONGEST_MOMENT))
-    return [owner for owner, steps in once.items() if steps < brief]
-
-
-def _strangeness(kernel: Steps, pieces: list[Piece], behaviours: Sequence[list[Piece]]) -> list[float]:
-    if not pieces or not behaviours:
-        return [1.0] * len(pieces)
-    usual = np.array([profile_of(kernel, own) for own in behaviours])
-    return differences(profiles_of(kernel, pieces), usual).min(axis=1).tolist()
 
 
 def _unmeasured(recordings: Sequence[TableFrame], measured_s: Sequence[float]) -> list[str]:

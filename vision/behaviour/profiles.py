@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.kernel_approximation import Nystroem
 
-from vision.behaviour.features import Steps, evenly
+from vision.behaviour.features import Steps
 from vision.behaviour.series import Piece
+from vision.measure.arrays import spread_rows
 
 _LANDMARKS = 256
 _DIMENSIONS = 64
@@ -23,7 +24,7 @@ _CHANCE = 0.05
 
 def kernel_features(values: Steps) -> Steps:
     """Shape (steps, dimensions), the most telling first, with mean 0 and variances that add up to 1."""
-    landmarks = values[evenly(len(values), _LANDMARKS)].astype(np.float64)
+    landmarks = values[spread_rows(len(values), _LANDMARKS)].astype(np.float64)
     kernel = Nystroem(gamma=0.5 / _WIDTH**2, n_components=len(landmarks), random_state=0).fit(landmarks)
     axes = np.linalg.svd(kernel.transform(landmarks))[2][:_DIMENSIONS]
     found = np.empty((len(values), len(axes)), np.float32)

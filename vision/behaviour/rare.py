@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 from vision.behaviour import hmm
 from vision.behaviour.clusters import SAME
 from vision.behaviour.decode import Lineup
-from vision.behaviour.features import Features, Steps, evenly
+from vision.behaviour.features import Features, Steps
 from vision.behaviour.normal import Kind
 from vision.behaviour.profiles import differences, profile_of, profiles_of
 from vision.behaviour.series import Piece, steps_of
+from vision.measure.arrays import spread_rows
 
 _TWIN = 0.18
 """A normal behaviour, or one state of it, whose profile is this near a taught one's is the same thing."""
@@ -77,4 +78,4 @@ def _rival(
 
 def _some_steps(pieces: Sequence[Piece]) -> NDArray[np.int64]:
     steps = steps_of(pieces)
-    return steps[evenly(len(steps), _ENOUGH_STEPS)]
+    return steps[spread_rows(len(steps), _ENOUGH_STEPS)]

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 
-from vision.behaviour.columns import Floats, standard_columns
+from vision.behaviour.columns import standard_columns
 from vision.behaviour.findings import Moment
 from vision.errors import InputError
 from vision.frame import TableFrame
+from vision.measure.arrays import Floats
 
 RATE = 8
 """Steps a second. Lengths in this package are given as seconds times this; a slow series has longer steps."""

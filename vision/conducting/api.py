@@ -98,7 +98,7 @@ def examples_in(
 
 def train(examples: Sequence[Sequence["Template"]], model: Path, seed: int = 0) -> list[str]:
     """Write a model, and return a message about each pattern in it. Nothing is left to chance."""
-    from vision.conducting.recognition.templates import save
+    from vision.conducting.model_file import save
 
     templates = [template for part in examples for template in part]
     save(templates, model)
@@ -118,6 +118,6 @@ def warm_up() -> None:
 def _taught(model: Path | Sequence[Path] | None) -> list["Template"]:
     if not model:
         return []
-    from vision.conducting.recognition.templates import load
+    from vision.conducting.model_file import load
 
     return [each for path in ([model] if isinstance(model, Path) else model) for each in load(path)]

@@ -7,9 +7,9 @@ downbeat falls at (0, 0) from a height of 1.
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from vision.measure.arrays import Floats
+
 Point = tuple[float, float]
 
 OTHER = "other"

@@ -15,9 +15,9 @@ from vision.conducting.recognition.beats import Stretch
 from vision.conducting.recognition.matching import Matcher
 from vision.conducting.recognition.reading import read
 from vision.conducting.recognition.timeline import Timeline
-from vision.conducting.recognition.trace import Floats
 from vision.conducting.samples import Samples
 from vision.frame import SIDES
+from vision.measure.arrays import Floats
 from vision.results import Report, Span
 
 _LEAST_BARS = 2

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.conducting.recognition.trace import Floats, seen
+from vision.conducting.recognition.trace import seen
 from vision.errors import InputError
 from vision.frame import Frame, TableFrame
+from vision.measure.arrays import Floats
 
 LEAST_HEIGHT_M = 0.04
 """A camera's hand that moves less is not conducting. A table has no unit."""

@@ -15,10 +15,11 @@ from vision.conducting.recognition.folding import unfolded
 from vision.conducting.recognition.judging import evenness_of
 from vision.conducting.recognition.matching import Matcher
 from vision.conducting.recognition.templates import LONGEST_NAME, MOST_BEATS, Template, average
-from vision.conducting.recognition.trace import SPARSE_S, Floats, Trace
+from vision.conducting.recognition.trace import SPARSE_S, Trace
 from vision.conducting.samples import Recorder, Samples
 from vision.errors import InputError
 from vision.frame import Frame
+from vision.measure.arrays import Floats
 from vision.results import Span
 
 _MARGIN_S, _ENOUGH_S = 1.0, 120.0

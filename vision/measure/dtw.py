@@ -10,24 +10,23 @@ from collections.abc import Sequence
 
 import numpy as np
 from numba import njit
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Floats = NDArray[np.float64]
-Steps = NDArray[np.int64]
+from vision.measure.arrays import Floats, Indices
 
 
 def distance(a: ArrayLike, b: ArrayLike, band: int = 0) -> float:
     return _distance(*_pair(a, b), band)
 
 
-def warp(a: ArrayLike, b: ArrayLike, band: int = 0) -> tuple[float, Steps]:
+def warp(a: ArrayLike, b: ArrayLike, band: int = 0) -> tuple[float, Indices]:
     """The distance, and the path as rows of (step of `a`, step of `b`), from first to last."""
     return _warp(*_pair(a, b), band)
 
 
 def distances(
     these: Sequence[ArrayLike], those: Sequence[ArrayLike] | None = None, band: int = 0
-) -> tuple[Floats, Steps]:
+) -> tuple[Floats, Indices]:
     """Every pair's distance and the length of its path, each of shape (these, those).
 
     Without `those`, the pairs are among `these`.
@@ -44,7 +43,7 @@ def _steps(sequence: ArrayLike) -> Floats:
     return steps.reshape(len(steps), -1)
 
 
-def _packed(sequences: Sequence[ArrayLike]) -> tuple[Floats, Steps]:
+def _packed(sequences: Sequence[ArrayLike]) -> tuple[Floats, Indices]:
     parts = [_steps(each) for each in sequences]
     return np.concatenate(parts), np.cumsum([0, *map(len, parts)])
 
@@ -87,7 +86,7 @@ def _fill(a: Floats, a0: int, n: int, b: Floats, b0: int, m: int, band: int, sum
 
 
 @njit(cache=True, nogil=True)
-def _trace(sums: Floats, n: int, m: int, path: Steps) -> int:
+def _trace(sums: Floats, n: int, m: int, path: Indices) -> int:
     """Write the path into the end of `path`, and return its length."""
     i, j, length = n - 1, m - 1, 0
     while True:
@@ -111,7 +110,7 @@ def _distance(a: Floats, b: Floats, band: int) -> float:
 
 
 @njit(cache=True, nogil=True)
-def _warp(a: Floats, b: Floats, band: int) -> tuple[float, Steps]:
+def _warp(a: Floats, b: Floats, band: int) -> tuple[float, Indices]:
     n, m = a.shape[1], b.shape[1]
     sums, path = np.empty((n + m + 1, n + 2)), np.empty((n + m, 2), np.int64)
     return _fill(a, 0, n, b, 0, m, band, sums), path[-_trace(sums, n, m, path) :]
@@ -119,8 +118,8 @@ def _warp(a: Floats, b: Floats, band: int) -> tuple[float, Steps]:
 
 @njit(cache=True, nogil=True)
 def _distances(
-    a: Floats, b: Floats, a_ends: Steps, b_ends: Steps, band: int, mirror: bool
-) -> tuple[Floats, Steps]:
+    a: Floats, b: Floats, a_ends: Indices, b_ends: Indices, band: int, mirror: bool
+) -> tuple[Floats, Indices]:
     a_steps, b_steps = a_ends[1:] - a_ends[:-1], b_ends[1:] - b_ends[:-1]
     most = a_steps.max() + b_steps.max()
     sums, path = np.empty((most + 1, a_steps.max() + 2)), np.empty((most, 2), np.int64)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft, ndimage
 
-Floats = NDArray[np.float64]
+from vision.measure.arrays import Floats
 
 # A longer wait between two samples, in usual steps, is a gap.
 _GAP_STEPS = 2.5

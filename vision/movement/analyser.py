@@ -78,8 +78,15 @@ class MovementAnalyser:
     def _begin(self, time_s: float, picture: Picture) -> None:
         methods, (height, width) = self._options.methods, picture.thumbnail.shape
         whole = Region(WHOLE_PICTURE, {time_s: Box(0, 0, *(max(side, 4) for side in picture.size))})
+
         # Regions are mostly drawn on the same few frames.
-        drawn_on = cache(lambda at_s: self._video and picture_at(self._video, at_s, picture))
+        @cache
+        def drawn_on(at_s: float) -> Picture | None:
+            # A box at the start of the range is on its first frame, though a cut may lie just between them.
+            if self._options.start_s <= at_s <= time_s:
+                return picture
+            return picture_at(self._video, at_s, picture) if self._video else None
+
         self._meters = [Meter(each, methods, time_s, picture, drawn_on) for each in self._regions or [whole]]
         self._scene = Scene(time_s, picture)
         self._motiongrams = Motiongrams(time_s, width, height)

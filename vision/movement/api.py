@@ -40,7 +40,6 @@ box, which is left out while it is lost.
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,9 +52,6 @@ from vision.movement.envelope import envelope
 from vision.movement.options import METHODS, Options
 from vision.movement.regions import KINDS, Box, Region, check_regions
 
-if TYPE_CHECKING:
-    from vision.frame import Frame
-
 __all__ = ["KINDS", "METHODS", "Box", "Region", "check_regions", "envelope"]
 
 
@@ -67,10 +63,7 @@ def frames(path: Path, start_s: float = 0, end_s: float | None = None, threads: 
 def trimmer() -> Trimmer:
     """Movement is measured on the original, so nothing is dropped."""
 
-    def unchanged(frame: "Frame") -> "Frame":
-        return frame
-
-    return unchanged
+    return lambda frame: frame
 
 
 def analyser(

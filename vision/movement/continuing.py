@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from vision.movement.gaps import Series, is_about, last_known, region_warnings
 from vision.movement.meters.meter import SERIES
 from vision.movement.regions import Region
-from vision.movement.report import Series, figures_of, is_about, last_known, region_warnings
+from vision.movement.report import figures_of
 from vision.results import Report
 
 LEAD_S = 2.0

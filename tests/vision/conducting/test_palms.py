@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from vision.conducting import api
-from vision.conducting.palms import reader
+from vision.conducting.palms import networks
 from vision.conducting.palms.rebuild import rebuild
 from vision.frame import ColourFrame
 from vision.io.packets.codec import Encoder, decode
@@ -55,5 +55,5 @@ def test_the_right_palm_is_followed_in_colour(landmark_models, mirrored):
 def test_the_networks_can_be_rebuilt(tmp_path):
     rebuild(tmp_path, conductors=20, passes=4)
     for name in ("seeker", "placer"):
-        ours, shipped = (np.load(folder / f"{name}.npz") for folder in (tmp_path, reader.FOLDER))
+        ours, shipped = (np.load(folder / f"{name}.npz") for folder in (tmp_path, networks.FOLDER))
         assert {key: ours[key].shape for key in ours} == {key: shipped[key].shape for key in shipped}

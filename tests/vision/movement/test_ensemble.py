@@ -10,7 +10,7 @@ from vision.movement.studies.ensemble.coordination import coordinate
 from vision.movement.studies.ensemble.options import Options
 from vision.movement.studies.ensemble.period import period
 from vision.movement.studies.ensemble.windows import correlograms, pack
-from vision.movement.studies.measured import Measured, evenly
+from vision.movement.studies.measured import Measured, measured_from
 from vision.results import Span
 
 TIMES_S = np.arange(1500) / 25
@@ -112,5 +112,5 @@ def test_a_sway_has_its_period_and_a_wander_has_none():
 
 def test_repeated_frames_are_no_gaps_and_a_lost_frame_is_one():
     values = np.where((np.arange(60) % 6 == 5) | (np.arange(60) == 50), np.nan, np.arange(60.0))
-    found = evenly(np.arange(60) / 30, {"a_qom": values}, [Span(0, 1.4, "video", "repeated_frames")])
+    found = measured_from(np.arange(60) / 30, {"a_qom": values}, [Span(0, 1.4, "video", "repeated_frames")])
     assert np.flatnonzero(np.isnan(found.regions["a"]["difference"])).tolist() == [47, 50, 53, 59]

@@ -93,6 +93,9 @@ def test_a_region_that_is_drawn_on_a_later_shot_belongs_to_that_one(played, tmp_
     assert np.isnan(report.series["it_qom"][:11]).all()
     assert report.series["it_flow_x"][11] == pytest.approx(0, abs=2)
 
+    region = api.Region("it", {1.19: show.box("head_1", 1.2)})
+    assert measure(edited, [region], video=tmp_path / "it.mp4", start_s=1.19).spans == []
+
 
 def test_a_region_that_is_drawn_on_a_black_leader_belongs_to_the_first_shot(played):
     show, pictures, _ = played

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from vision.errors import CamitError
-from vision.movement.studies.measured import evenly
+from vision.movement.studies.measured import measured_from
 from vision.movement.studies.mocap.capture import gather
 from vision.movement.studies.mocap.comparison import Pairing, compare
 from vision.movement.studies.mocap.tables import median_rows
@@ -37,7 +37,7 @@ def track(comparison, place=0):
 
 @pytest.mark.parametrize("lag_s", [0.013, -2.5, 4000.27])
 def test_the_lag_and_the_view_are_found(lag_s):
-    found = compare(evenly(SHOW.times_s, columns()), captured(lag_s), HEADS)
+    found = compare(measured_from(SHOW.times_s, columns()), captured(lag_s), HEADS)
     assert found.summary["lag_s"] == pytest.approx(lag_s, abs=0.01)
     assert min(track(found, place)[r] for place in (0, 1) for r in ("r_overall", "r_x", "r_y")) > 0.99
     assert found.summary["pairs"][0]["view"]["up"] == "z"
@@ -47,22 +47,22 @@ def test_the_lag_and_the_view_are_found(lag_s):
 
 
 def test_a_short_capture_is_found_inside_a_long_video():
-    found = compare(evenly(SHOW.times_s, columns()), captured(-12, start_s=12, end_s=22), HEADS)
+    found = compare(measured_from(SHOW.times_s, columns()), captured(-12, start_s=12, end_s=22), HEADS)
     assert found.summary["lag_s"] == pytest.approx(-12, abs=0.01)
     assert track(found)["compared_s"] == pytest.approx(10, abs=0.2)
 
 
 def test_a_view_and_a_lag_that_are_given_are_kept():
     behind = [Pairing("head_1", "head_1", View("z", 115 - 180))]
-    found = compare(evenly(SHOW.times_s, columns()), captured(1), behind, lag_s=1)
+    found = compare(measured_from(SHOW.times_s, columns()), captured(1), behind, lag_s=1)
     assert track(found)["r_x"] < -0.95 < 0.95 < track(found)["r_y"]
 
 
 def test_another_performance_is_called_doubtful():
     other = captured(0, replace(SHOW, seed=4, period_s=1.37))
-    brief = evenly(SHOW.times_s[:200], {name: values[:200] for name, values in columns().items()})
+    brief = measured_from(SHOW.times_s[:200], {name: values[:200] for name, values in columns().items()})
     assert "agree by chance" in compare(brief, other, HEADS).warnings[-1]
-    assert "doubtful" in compare(evenly(SHOW.times_s, columns()), other, HEADS).warnings[0]
+    assert "doubtful" in compare(measured_from(SHOW.times_s, columns()), other, HEADS).warnings[0]
 
 
 def test_gaps_stay_gaps_and_a_cut_spoils_nothing():
@@ -70,7 +70,7 @@ def test_gaps_stay_gaps_and_a_cut_spoils_nothing():
     series["head_1_track_x"][100:150] = np.nan
     series["head_1_track_x"][400:] = 3 * series["head_1_track_x"][400:] + 500
     series["head_1_track_y"][400:] *= 3
-    found = compare(evenly(SHOW.times_s, series, [Span(16, 16, "camera", "cut")]), captured(1), HEADS)
+    found = compare(measured_from(SHOW.times_s, series, [Span(16, 16, "camera", "cut")]), captured(1), HEADS)
     assert track(found)["r_x"] > 0.99 and track(found)["r_overall"] > 0.98
     assert np.isnan(found.curves["head_1", "track", "overall"][[*range(100, 151), 400]]).all()
     assert "cuts" in found.warnings[0]
@@ -78,13 +78,13 @@ def test_gaps_stay_gaps_and_a_cut_spoils_nothing():
 
 def test_differencing_alone_finds_the_lag_and_asks_for_a_view():
     series = {name: values for name, values in columns().items() if "qom" in name}
-    found = compare(evenly(SHOW.times_s, series), captured(2), HEADS)
+    found = compare(measured_from(SHOW.times_s, series), captured(2), HEADS)
     assert found.summary["lag_s"] == pytest.approx(2, abs=0.04)
     assert "No view" in found.warnings[0]
 
 
 def test_what_cannot_be_compared_is_refused():
-    still = evenly(SHOW.times_s, {name: np.ones(750) for name in columns()})
+    still = measured_from(SHOW.times_s, {name: np.ones(750) for name in columns()})
     with pytest.raises(CamitError, match="never both seen moving"):
         compare(still, captured(0), HEADS)
     with pytest.raises(CamitError, match="share under"):

@@ -12,8 +12,9 @@ from scipy.ndimage import median_filter
 from vision.conducting.plan import Plan
 from vision.conducting.recognition.beats import Stretch
 from vision.conducting.recognition.timeline import Timeline
-from vision.conducting.recognition.trace import SPARSE_S, Floats, Indices
+from vision.conducting.recognition.trace import SPARSE_S
 from vision.conducting.samples import Samples
+from vision.measure.arrays import Floats, Indices
 
 _SLOW, _STACCATO = 0.2, 0.3
 """A beat is staccato if the hand is under the first share of its speed for the second share of the time."""

@@ -14,7 +14,8 @@ from vision.conducting.recognition.beats import GUESSED, Stretch
 from vision.conducting.recognition.matching import Matcher
 from vision.conducting.recognition.reading import stretches_in
 from vision.conducting.recognition.timeline import Timeline
-from vision.conducting.recognition.trace import RATE_HZ, Floats, Trace, seen
+from vision.conducting.recognition.trace import RATE_HZ, Trace, seen
+from vision.measure.arrays import Floats
 
 MEMORY_S = 24.0
 _CLEAR = 3.0

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.conducting.recognition.trace import Floats
+from vision.measure.arrays import Floats
 
 _SPAN_S = (0.06, 0.12)
 """Speed is taken over this long, more at a slow tempo. A beat shows about half of it late."""

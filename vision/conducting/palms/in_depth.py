@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from vision.conducting.palms.cloud import FINE, Cloud, Floats, project
-from vision.conducting.palms.reader import NEAR_M, PLACER, SEEKER, STEP_M, within_reach
+from vision.conducting.palms.networks import NEAR_M, PLACER, SEEKER, STEP_M, within_reach
 from vision.conducting.palms.trunk import Trunk, find_trunk
 from vision.frame import DepthFrame, Detail, Pose, Surface
 

@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
 
 from vision.conducting.palms.cloud import FINE, Cloud, Floats
-from vision.conducting.palms.reader import FOLDER, NEAR_M, PLACER, SEEKER, STEP_M, Reader, within_reach
+from vision.conducting.palms.networks import FOLDER, NEAR_M, PLACER, SEEKER, STEP_M, Network, within_reach
 from vision.conducting.palms.trunk import Trunk, find_trunk
 from vision.frame import DepthFrame
 from vision.simulate.conducting.cameras import in_depth
@@ -29,9 +29,9 @@ def rebuild(folder: Path, conductors: int, passes: int) -> None:
     for frame, trunk, palms_m in _stills(conductors, rng):
         seeker.append(_to_seek(Cloud.of(frame), trunk, palms_m, rng))
         placer.append(_to_place(Cloud.of(frame, FINE), trunk, palms_m, rng))
-    for reader, examples in ((PLACER, placer), (SEEKER, seeker)):
+    for network, examples in ((PLACER, placer), (SEEKER, seeker)):
         features, answers = map(np.concatenate, zip(*examples, strict=True))
-        _train(reader, features, answers, passes, folder)
+        _train(network, features, answers, passes, folder)
 
 
 def _stills(conductors: int, rng: Generator) -> Iterator[tuple[DepthFrame, Trunk, Floats]]:
@@ -72,21 +72,21 @@ def _to_place(cloud: Cloud, trunk: Trunk, palms_m: Floats, rng: Generator) -> tu
     return features, -errors_m / np.float32(STEP_M)
 
 
-def _train(reader: Reader, features: Floats, answers: Floats, passes: int, folder: Path) -> None:
-    network = MLPRegressor(
-        hidden_layer_sizes=_HIDDEN[reader.name], batch_size=512, random_state=0, warm_start=True
+def _train(network: Network, features: Floats, answers: Floats, passes: int, folder: Path) -> None:
+    regressor = MLPRegressor(
+        hidden_layer_sizes=_HIDDEN[network.name], batch_size=512, random_state=0, warm_start=True
     )
     weights = None
     for rate, share in ((1.5e-3, 0.5), (5e-4, 0.25), (1.5e-4, 0.15), (4e-5, 0.1)):
         steps = max(round(share * passes), 1)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            network.set_params(learning_rate_init=rate, max_iter=steps, n_iter_no_change=passes)
-            network.fit(features, answers, weights)
-        if reader is PLACER:
+            regressor.set_params(learning_rate_init=rate, max_iter=steps, n_iter_no_change=passes)
+            regressor.fit(features, answers, weights)
+        if network is PLACER:
             # Hopeless cases count for less from here on, as under a robust loss.
-            weights = 1 / np.hypot(np.linalg.norm(network.predict(features) - answers, axis=1), 0.4)
-        print(f"{reader.name}: {len(features):,} examples, loss {network.loss_:.4f}", flush=True)
-    reader.save(folder, network.coefs_, network.intercepts_)
+            weights = 1 / np.hypot(np.linalg.norm(regressor.predict(features) - answers, axis=1), 0.4)
+        print(f"{network.name}: {len(features):,} examples, loss {regressor.loss_:.4f}", flush=True)
+    network.save(folder, regressor.coefs_, regressor.intercepts_)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from vision.conducting.recognition.cycles import STEPS, Cycles
 from vision.conducting.recognition.matching import WORST, Matcher
-from vision.conducting.recognition.trace import RATE_HZ, Floats, Indices, Trace
+from vision.conducting.recognition.trace import RATE_HZ, Trace
+from vision.measure.arrays import Floats, Indices
 
 FAIR_COST = 0.4
 """A bar that costs this is no evidence of conducting either way."""
@@ -93,7 +94,7 @@ def cut(trace: Trace, matcher: Matcher) -> Chain:
     found = _Candidates(*map(np.concatenate, zip(*parts, strict=True)))
     chain = _chained(trace, matcher, found)
     if (halves := _halves(trace, matcher, chain, found)).any():
-        return _chained(trace, matcher, _Candidates(*(each[~halves] for each in found)))
+        return _chained(trace, matcher, _Candidates._make(each[~halves] for each in found))
     return chain
 
 

@@ -9,7 +9,8 @@ from vision.conducting.recognition.bars import Chain
 from vision.conducting.recognition.cycles import STEPS
 from vision.conducting.recognition.landing import DOWN, landings
 from vision.conducting.recognition.matching import Matcher
-from vision.conducting.recognition.trace import Floats, Indices, Trace
+from vision.conducting.recognition.trace import Trace
+from vision.measure.arrays import Floats, Indices
 
 _HEIGHT = 3.3
 """A pattern's height over its spread."""

@@ -12,7 +12,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from vision.conducting.recognition.trace import Floats, Indices
+from vision.measure.arrays import Floats, Indices
 
 STEPS = 48
 UP, RISING, ACROSS, CROSSING = range(4)

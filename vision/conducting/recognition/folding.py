@@ -10,7 +10,8 @@ import numpy as np
 from scipy import fft
 from scipy.ndimage import gaussian_filter1d
 
-from vision.conducting.recognition.trace import RATE_HZ, Floats, between
+from vision.conducting.recognition.trace import RATE_HZ, between
+from vision.measure.arrays import Floats
 
 _WINDOW_S, _LEAST_SAMPLES, _MOST_SAMPLES = 20.0, 24, 100
 _BAR_S = (0.42, 9.0)

@@ -10,6 +10,7 @@ from vision.conducting.recognition.beats import GUESSED, Stretch, beats_of, exte
 from vision.conducting.recognition.cycles import Cycles
 from vision.conducting.recognition.matching import Matcher
 from vision.conducting.recognition.trace import RATE_HZ, SPARSE_S, Trace
+from vision.measure.arrays import runs, true_runs
 
 _CONVINCING = 1.7
 """The evidence that a stretch needs. A beat that is on time and in its place gives about 1."""
@@ -23,21 +24,20 @@ def stretches(trace: Trace, chain: Chain, matcher: Matcher, averaged: bool = Fal
     """In order of time. A path that folding has `averaged` has beats less even than the conductor's."""
     sorts = (matcher.counted + 2 * matcher.stirs)[chain.views]
     found = [
-        _judged(_recounted(trace, chain, _trimmed(part, chain, matcher), matcher, averaged), matcher)
+        _judged(_recounted(trace, chain, _trimmed(run[a:b], chain, matcher), matcher, averaged), matcher)
         for run in chain.runs()
-        for part in np.split(run, np.flatnonzero(np.diff(sorts[run])) + 1)
-        if not matcher.stirs[chain.views[part[0]]]
+        for a, b in runs(sorts[run])
+        if not matcher.stirs[chain.views[run[a]]]
     ]
     taken, kept = np.zeros(len(trace.points), bool), []
     # The surest stretch has the first claim on the beats round it.
     for stretch in sorted(found, key=lambda each: -each.evidence):
         free = ~taken[stretch.steps.astype(int)]
         if not free.all():
-            parts = np.split(np.arange(len(free)), np.flatnonzero(np.diff(free)) + 1)
-            longest = max(parts, key=lambda part: free[part].sum())
-            if free[longest].sum() < 2 * matcher.beats[stretch.views].max():
+            start, stop = max(true_runs(free), key=np.ptp, default=(0, 0))
+            if stop - start < 2 * matcher.beats[stretch.views].max():
                 continue
-            stretch = stretch.rows(longest)
+            stretch = stretch.rows(slice(start, stop))
         stretch = _judged(extended(extended(stretch, matcher, taken, 1), matcher, taken, -1), matcher)
         if stretch.evidence >= _CONVINCING:
             kept.append(replace(stretch, numbers=stretch.numbers * matcher.counted[stretch.views]))

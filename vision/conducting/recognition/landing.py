@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from vision.conducting.recognition.trace import Floats
+from vision.measure.arrays import Floats
 
 DOWN = np.array([0.0, -1.0, 0.0])
 

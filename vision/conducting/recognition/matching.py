@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from vision.conducting.patterns import OTHER
 from vision.conducting.recognition.cycles import ACROSS, STEPS, UP, Cycles
 from vision.conducting.recognition.templates import Template
-from vision.conducting.recognition.trace import Floats, Indices
 from vision.measure import dtw
+from vision.measure.arrays import Floats, Indices
 
 WORST = 0.75
 """A cycle that costs more is no bar. A cost is the mean squared distance a step, plus the penalties below."""

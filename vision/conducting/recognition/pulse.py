@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from vision.conducting.recognition.beats import GUESSED, Stretch
 from vision.conducting.recognition.landing import DOWN, landings
-from vision.conducting.recognition.trace import RATE_HZ, Floats, Trace
+from vision.conducting.recognition.trace import RATE_HZ, Trace
+from vision.measure.arrays import Floats, true_runs
 
 _LEAST_BEATS = 8
 _BEAT_S = (0.22, 2.0)
@@ -27,9 +28,9 @@ def pulses(trace: Trace, taken: NDArray[np.bool_]) -> list[Stretch]:
     joined = sound[1:] & sound[:-1] & (gaps_s > _BEAT_S[0]) & (gaps_s < _BEAT_S[1])
     off = abs(np.diff(np.log(gaps_s.clip(1e-3))))
     # Three beats in a row that keep time.
-    steady = np.concatenate([[False], joined[1:] & joined[:-1] & (off < _OFF_TIME), [False]])
+    steady = joined[1:] & joined[:-1] & (off < _OFF_TIME)
     found: list[Stretch] = []
-    for first, end in np.flatnonzero(np.diff(steady)).reshape(-1, 2):
+    for first, end in true_runs(steady):
         rows = slice(first + bool(found and found[-1].steps[-1] >= steps[first]), end + 2)
         spreads = trace.points[int(steps[first]) : int(steps[end + 1])].std(axis=0)
         if (

@@ -10,7 +10,8 @@ from vision.conducting.recognition.folding import unfolded
 from vision.conducting.recognition.judging import stretches
 from vision.conducting.recognition.matching import Matcher
 from vision.conducting.recognition.pulse import bounces_in_one, pulses
-from vision.conducting.recognition.trace import RATE_HZ, SPARSE_S, Floats, Trace
+from vision.conducting.recognition.trace import RATE_HZ, SPARSE_S, Trace
+from vision.measure.arrays import Floats, runs
 
 _BEYOND_CHANCE, _MOST_OF_IT, _ONE_FAIR_BAR = 9.0, 0.55, 0.45
 """Some stretch of a take must have this much evidence, or be this share of it with one fair bar."""
@@ -53,8 +54,8 @@ def _sparse(times_s: Floats, points: Floats, matcher: Matcher) -> list[Stretch]:
             if folded or matcher.stirs[chain.views].any():
                 read_s += [even_s[0], even_s[-1] + 1 / RATE_HZ]
     places = np.searchsorted(np.sort(read_s), times_s, side="right")
-    for rows in np.split(np.arange(len(places)), np.flatnonzero(np.diff(places)) + 1):
-        if places[rows[0]] % 2 == 0 and (trace := Trace.of(times_s[rows], points[rows])):
+    for start, stop in runs(places):
+        if places[start] % 2 == 0 and (trace := Trace.of(times_s[start:stop], points[start:stop])):
             for each in stretches_in(trace, matcher):
                 samples = np.ptp(np.searchsorted(times_s, each.times_s))
                 if samples >= _LEAST_SAMPLES_A_BEAT * (len(each.steps) - 1):

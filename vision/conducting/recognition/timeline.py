@@ -11,7 +11,7 @@ from vision.conducting.patterns import OTHER
 from vision.conducting.recognition.beats import Stretch
 from vision.conducting.recognition.matching import Matcher
 from vision.conducting.recognition.templates import MOST_BEATS
-from vision.conducting.recognition.trace import Floats, Indices
+from vision.measure.arrays import Floats, Indices
 
 _HELD, _LONGEST_HOLD_S = 1.6, 6.0
 """A beat that lasts this many times as long as its neighbours is a fermata; a longer wait ends the bar."""

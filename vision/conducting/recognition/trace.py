@@ -8,8 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d, minimum_filter1d
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.int64]
+from vision.measure.arrays import Floats, Indices
 
 RATE_HZ = 50
 SPARSE_S = 0.085

@@ -25,7 +25,7 @@ SERIES = {
 
 
 class Sight(IntEnum):
-    """Whether difference and flow have anything to look at. The last two name spans."""
+    """Whether difference and flow have anything to look at."""
 
     IN_VIEW = 0
     OUT_OF_PICTURE = 1

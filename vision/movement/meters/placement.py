@@ -64,7 +64,7 @@ class Placement:
     @property
     def drawn(self) -> Framed | None:
         """The box in force on the frame on which it was drawn, once that has been seen."""
-        return self._current.picture and Framed(self._current.picture, self._current.box)
+        return Framed(self._current.picture, self._current.box) if self._current.picture else None
 
     @property
     def is_whole_picture(self) -> bool:
@@ -141,7 +141,7 @@ class Placement:
     def _recognise(self, picture: Picture, search: bool) -> bool:
         for drawing in reversed(self._known):
             drawn_on = self._picture_of(drawing)
-            for known in filter(None, [drawn_on and Framed(drawn_on, drawing.box), drawing.left]):
+            for known in filter(None, [Framed(drawn_on, drawing.box) if drawn_on else None, drawing.left]):
                 if view := view_since(known.picture, picture, search):
                     self._current, self.box = drawing, view.carry(known.box)
                     return True

@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
+from vision.measure.arrays import Flags, true_runs
 from vision.movement.scene.events import LEAST_JUMP, Event
 from vision.results import Span
-
-Flags = NDArray[np.bool_]
 
 _JUMP_NEIGHBOURS = 3
 _FROZEN_CHANGE = 1e-4
@@ -32,7 +31,7 @@ class Timeline:
 
     def runs(self, flags: Flags, bridge_s: float = 0) -> list[tuple[int, int]]:
         """The first frame of each run and the one after its last. Runs less than `bridge_s` apart are one."""
-        starts, stops = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).T
+        starts, stops = true_runs(flags).T
         apart = self.times_s[starts[1:]] - self.times_s[stops[:-1]] >= bridge_s
         starts, stops = np.r_[starts[:1], starts[1:][apart]], np.r_[stops[:-1][apart], stops[-1:]]
         return list(zip(starts.tolist(), stops.tolist(), strict=True))

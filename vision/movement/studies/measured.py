@@ -14,7 +14,8 @@ from vision.errors import InputError
 from vision.io.outputs import read_spans
 from vision.io.tables.cells import records_under
 from vision.io.tables.series import MAX_SERIES_BYTES, check_times, parse_series, read_numbers
-from vision.measure.gapped import Floats, change, kernel_smooth, resample, usual_step_s
+from vision.measure.arrays import Floats, rows_between
+from vision.measure.gapped import change, kernel_smooth, resample, usual_step_s
 from vision.results import Span
 
 MAX_GRID_CELLS = 64 * 2**20
@@ -70,7 +71,7 @@ def read_results(folder: Path) -> Measured:
         names, values, lines, _ = read_numbers(columns, ",", records_under(file, ",", 1, len(header)), [])
     series = dict(zip(names, values.T, strict=True))
     times_s = check_times(series.pop("time_s"), lines)
-    return evenly(times_s, series, read_spans(folder / "spans.csv"), described)
+    return measured_from(times_s, series, read_spans(folder / "spans.csv"), described)
 
 
 def read_tables(paths: Sequence[Path]) -> Measured:
@@ -96,10 +97,10 @@ def read_tables(paths: Sequence[Path]) -> Measured:
         for name, column in zip(table.names, values.T, strict=True):
             if _region_of(name) != "camera":
                 series[f"{path.stem}_{name}" if len(paths) > 1 else name] = column
-    return evenly(times_s, series)
+    return measured_from(times_s, series)
 
 
-def evenly(
+def measured_from(
     times_s: Floats,
     series: Mapping[str, Floats],
     spans: Sequence[Span] = (),
@@ -114,7 +115,7 @@ def evenly(
     repeats = np.zeros(len(times_s), bool)
     for span in spans:
         if (span.track, span.label) == ("video", "repeated_frames"):
-            repeats[slice(*np.searchsorted(times_s, [span.start_s - 1e-4, span.end_s + 1e-4]))] = True
+            repeats[rows_between(times_s, span.start_s - 1e-4, span.end_s + 1e-4)] = True
     for methods in regions.values():
         for values in methods.values():
             repeats &= np.isnan(values.reshape(len(values), -1)[:, 0])

@@ -7,7 +7,7 @@ Shuffling samples would lose those too, and call any two smooth movements coordi
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.measure.gapped import Floats
+from vision.measure.arrays import Floats
 
 LEVEL = 0.05
 LEAST_SHIFTS = 20

@@ -11,7 +11,7 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from vision.measure.gapped import Floats
+from vision.measure.arrays import Floats
 
 MAX_COLUMNS = 2400
 _OMEGA = 6

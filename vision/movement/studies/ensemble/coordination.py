@@ -4,26 +4,36 @@ import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
 from numpy.typing import NDArray
 
 from vision.errors import CamitError
-from vision.measure.gapped import Floats, standardise
+from vision.measure.arrays import Floats, Indices
+from vision.measure.gapped import standardise
 from vision.movement.regions import Box
 from vision.movement.studies.ensemble import chance
 from vision.movement.studies.ensemble.coherence import Coherence, coherence
 from vision.movement.studies.ensemble.options import MAX_REGIONS, PREFERRED_METHODS, WINDOW_S, Options
 from vision.movement.studies.ensemble.period import period
-from vision.movement.studies.ensemble.windows import correlograms, heights, pack, peaks
+from vision.movement.studies.ensemble.windows import Packed, correlograms, heights, pack, peaks
 from vision.movement.studies.measured import Measured
 
 # Smoothing leaves nothing that this rate cannot hold, and the work grows with its square.
 _MAX_RATE_HZ = 31
 _LEAD_SHARE = 2 / 3
 _LEAST_LEAD_WINDOWS = 3
+
+
+class _Grid(NamedTuple):
+    """The windows and their longest lag, in samples."""
+
+    starts: Indices
+    size: int
+    reach: int
+    rate_hz: float
 
 
 @dataclass(frozen=True)
@@ -84,25 +94,13 @@ def coordinate(
     pairs, packed = list(combinations(range(len(signals)), 2)), [pack(each) for each in signals]
     hop = max(size // 4, 1)
     starts = np.arange(0, len(times_s) - size - reach + 1, hop)
-    # Overlapping windows add power to the test of a short recording, and only time to that of a long one.
-    tested = slice(None, None, 2 if len(starts) < 400 else 4)
+    grid = _Grid(starts, size, reach, rate_hz)
     apart = max(2 * reach, round(rate_hz))
     shifts = chance.shifts(len(times_s), apart)
     strengths, windows = np.full((len(pairs), len(shifts)), np.nan), []
     for place, (first, second) in enumerate(pairs):
-        rolled = (np.roll(packed[second], by, axis=1) for by in shifts)
-        tops = np.array(
-            [
-                heights(correlograms(packed[first], each, starts[tested], size, reach), signed)
-                for each in rolled
-            ]
-        )
-        strengths[place] = [_mean(each) for each in tops]
-        enough = np.isfinite(strengths[place]).sum() >= chance.LEAST_SHIFTS
-        chance_r = float(np.nanquantile(tops[1:], 1 - chance.LEVEL)) if enough else math.nan
-        grams = correlograms(packed[first], packed[second], starts, size, reach)
-        r, lags = peaks(grams, signed)
-        windows.append(Windows(grams, r, lags / rate_hz, chance_r if signed else max(chance_r, 0)))
+        strengths[place], own = _against_chance(packed[first], packed[second], grid, shifts, signed)
+        windows.append(own)
         progress(0.1 + 0.6 * (place + 1) / len(pairs))
 
     cuts = [
@@ -149,6 +147,23 @@ def coordinate(
     }
     centres_s = times_s[0] + (starts + (size + reach / 2) / 2) / rate_hz
     return Coordination(summary, centres_s, np.arange(-reach, reach + 1) / rate_hz, windows, waves, warnings)
+
+
+def _against_chance(
+    first: Packed, second: Packed, grid: _Grid, shifts: Indices, signed: bool
+) -> tuple[Floats, Windows]:
+    """A pair's mean r at each shift, and its windows at the true timing."""
+    starts, size, reach, rate_hz = grid
+    # Overlapping windows add power to the test of a short recording, and only time to that of a long one.
+    tested = starts[:: 2 if len(starts) < 400 else 4]
+    rolled = (np.roll(second, by, axis=1) for by in shifts)
+    tops = np.array([heights(correlograms(first, each, tested, size, reach), signed) for each in rolled])
+    strengths = np.array([_mean(each) for each in tops])
+    enough = np.isfinite(strengths).sum() >= chance.LEAST_SHIFTS
+    chance_r = float(np.nanquantile(tops[1:], 1 - chance.LEVEL)) if enough else math.nan
+    grams = correlograms(first, second, starts, size, reach)
+    r, lags = peaks(grams, signed)
+    return strengths, Windows(grams, r, lags / rate_hz, chance_r if signed else max(chance_r, 0))
 
 
 def _settled(measured: Measured, options: Options) -> Options:

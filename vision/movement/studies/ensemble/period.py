@@ -4,7 +4,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from vision.measure.gapped import Floats, cross_correlation
+from vision.measure.arrays import Floats
+from vision.measure.gapped import cross_correlation
 
 _WINDOW_S = 24
 _SHORTEST_S = 0.2

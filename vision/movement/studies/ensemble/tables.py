@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from vision import __version__
+from vision.measure.arrays import runs
 from vision.movement.studies.ensemble.coordination import Coordination, Windows
 from vision.movement.studies.folder import Columns, Rows, write_study
 
@@ -64,6 +65,6 @@ def _stretches(found: Coordination, windows: Windows) -> Iterator[tuple[float, f
     """Start, end and leader (1 the first, -1 the second, 0 neither) of each run of windows beyond chance."""
     lags_s, half_s = np.nan_to_num(windows.lag_s), found.summary["hop_s"] / 2
     states = np.where(windows.together, np.sign(lags_s) * (abs(lags_s) > 0.5 / found.summary["rate_hz"]), 2)
-    for run in np.split(np.arange(len(states)), np.flatnonzero(np.diff(states)) + 1):
-        if states[run[0]] != 2:
-            yield found.centres_s[run[0]] - half_s, found.centres_s[run[-1]] + half_s, states[run[0]]
+    for start, stop in runs(states):
+        if states[start] != 2:
+            yield found.centres_s[start] - half_s, found.centres_s[stop - 1] + half_s, states[start]

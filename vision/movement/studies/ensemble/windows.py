@@ -4,7 +4,8 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.measure.gapped import Floats, between_samples
+from vision.measure.arrays import Floats
+from vision.measure.gapped import between_samples
 
 Packed = NDArray[np.float32]
 

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from vision.errors import CamitError
-from vision.measure.gapped import Floats, change, pearson, resample, standardise
+from vision.measure.arrays import Floats
+from vision.measure.gapped import change, pearson, resample, standardise
 from vision.movement.studies.measured import MAX_GRID_CELLS, Measured
 from vision.movement.studies.mocap.capture import Capture
 from vision.movement.studies.mocap.lag import counted, fine_lag, rough_lag

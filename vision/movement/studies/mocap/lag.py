@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import scipy
 
-from vision.measure.gapped import Floats, between_samples, cross_correlation
+from vision.measure.arrays import Floats
+from vision.measure.gapped import between_samples, cross_correlation
 
 # A few seconds of anything resemble a few seconds of anything else.
 _LEAST_OVERLAP = 0.25

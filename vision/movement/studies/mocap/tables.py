@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from vision import __version__
+from vision.measure.arrays import rows_between
 from vision.movement.options import METHODS
 from vision.movement.regions import KINDS
 from vision.movement.studies.folder import Columns, Rows, write_study
@@ -20,7 +21,7 @@ SCORES = ("r_overall", "r_x", "r_y", "r_speed")
 def write_comparison(comparison: Comparison, folder: Path, capture_name: str) -> dict[str, Any]:
     """Gives the summary as it is stored. In `curves.npz`, `2_flow_x` is of the third pair."""
     summary: dict[str, Any] = comparison.summary | {"capture": capture_name}
-    shared = slice(*np.searchsorted(comparison.times_s, [summary["start_s"], summary["end_s"] + 1e-6]))
+    shared = rows_between(comparison.times_s, summary["start_s"], summary["end_s"] + 1e-6)
     places = {pair["region"]: place for place, pair in enumerate(summary["pairs"])}
     times_s = comparison.times_s[shared]
     series = {"time_s": times_s, "capture_time_s": times_s + summary["lag_s"]}

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.spatial.transform import Rotation
 
 from vision.errors import CamitError
-from vision.measure.gapped import Floats
+from vision.measure.arrays import Floats
 
 # Each brings a capture's axes to right, away and up.
 _UPRIGHT = {

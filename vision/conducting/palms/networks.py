@@ -33,7 +33,7 @@ def _spiral(count: int, radius_m: float, crowding: float) -> Floats:
 
 
 @dataclass(frozen=True)
-class Reader:
+class Network:
     name: str
     places_m: Floats
     depth_range_m: float
@@ -68,9 +68,9 @@ class Reader:
         )
 
 
-SEEKER = Reader("seeker", _spiral(150, 0.5, 0.9), 0.25)
+SEEKER = Network("seeker", _spiral(150, 0.5, 0.9), 0.25)
 """For a point of the surface, how near the left palm and the right are, from 0 to 1."""
-PLACER = Reader("placer", _spiral(260, 0.27, 0.72), 0.14)
+PLACER = Network("placer", _spiral(260, 0.27, 0.72), 0.14)
 """For a point near a palm, the way to its middle."""
 
 
