@@ -226,7 +226,7 @@ class AgentSocket(Socket):
             await self.channel_layer.group_add(self._own_group, self.channel_name)
             await self.tell_self("review")
             # The channel layer may have lost the word, and a student who is handed over sends none.
-            if (take := self._camera.take) and await in_thread(self._camera.was_stopped, take):
+            if take := await in_thread(self._camera.take_to_stop):
                 await self.tell_self("stop", take=str(take.pk))
             await asyncio.sleep(Device.SEEN_EVERY.total_seconds())
         await self.say("goodbye", reason=REVOKED)

@@ -20,6 +20,7 @@ from vision.errors import CamitError, InputError
 _NOTABLE_ONE_IN = 10
 _CAMERA_GONE = "the camera was unplugged or switched off"
 _PAGE_GONE = "its page was closed, or lost touch with the site"
+_NOT_ALLOWED = "consent was withdrawn, or its page was signed out"
 
 
 class BrowserSocket(Socket):
@@ -32,6 +33,7 @@ class BrowserSocket(Socket):
         self._take: Take | None = None
         self._problem: str | None = None
         self._fetching = False
+        self._why_closed = _PAGE_GONE
         self._place = Place(BROWSER_PLACES)
         self._heard_at_s = time.monotonic()
 
@@ -44,7 +46,7 @@ class BrowserSocket(Socket):
 
     async def clean_up(self) -> None:
         self._admitted = False
-        await self._finish([f"the take ended early: {_PAGE_GONE}"])
+        await self._finish([f"the take ended early: {self._why_closed}"])
 
     async def _may_record(self) -> bool:
         if not (user := await self.signed_in_user()):
@@ -111,6 +113,7 @@ class BrowserSocket(Socket):
         while await self._may_record():
             await self.tell_self("review")
             await asyncio.sleep(WATCH_EVERY_S)
+        self._why_closed = _NOT_ALLOWED
 
     async def review(self, _: Message) -> None:
         if self._over:

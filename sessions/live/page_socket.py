@@ -108,9 +108,7 @@ class PageSocket(Socket):
 
     def _follow_take(self) -> Message | None:
         """The camera's running take, or the one that has just ended."""
-        followed = (
-            self._take_id and Take.objects.visible_to(self.scope["user"]).filter(pk=self._take_id).first()
-        )
+        followed = self._take_id and self._takes().filter(pk=self._take_id).first()
         if not (take := followed or self._recording().first()):
             return None
         self._take_id = str(take.pk)
@@ -120,9 +118,10 @@ class PageSocket(Socket):
         return describe_take(take) | {"stopping": stopping, "ended": take.state != Take.State.RECORDING}
 
     def _recording(self) -> TakeQuerySet:
-        return Take.objects.visible_to(self.scope["user"]).filter(
-            device=self._device_id, state=Take.State.RECORDING
-        )
+        return self._takes().filter(device=self._device_id, state=Take.State.RECORDING)
+
+    def _takes(self) -> TakeQuerySet:
+        return Take.objects.visible_to(self.scope["user"]).select_related("student").defer("summary")
 
     async def _tell_agent(self, word: str, **fields: object) -> None:
         message = {"type": word, "kind": self.kind, **fields}

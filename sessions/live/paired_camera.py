@@ -53,7 +53,7 @@ class PairedCamera:
     def preview(self, kind: str, student_id: str | None) -> None:
         self.stream, self._colour_s = None, -math.inf
         warm_up([kind])
-        self.stream = Preview(kind, Student.objects.filter(pk=student_id).first())
+        self.stream = Preview(kind, Student.objects.filter(pk=student_id).first() if student_id else None)
 
     def begin(self, student_id: UUID, choices: dict[str, object]) -> Take:
         device = self.device
@@ -66,10 +66,11 @@ class PairedCamera:
             return self._own_takes().filter(pk=UUID(take_id)).first()
         return None
 
-    def was_stopped(self, take: Take) -> bool:
-        """Whether somebody has stopped it since it was read, or it may no longer be recorded."""
-        running = self._own_takes().filter(pk=take.pk, stopped_after_s=None)
-        return take.stopped_after_s is None and not running.exists()
+    def take_to_stop(self) -> Take | None:
+        """Its take, if somebody has stopped that since it was opened, or it may no longer be recorded."""
+        if not (take := self.take) or take.stopped_after_s is not None:
+            return None
+        return None if self._own_takes().filter(pk=take.pk, stopped_after_s=None).exists() else take
 
     def _own_takes(self) -> TakeQuerySet:
         # By owner rather than by device, so that pairing a camera anew does not strand its takes.

@@ -125,7 +125,8 @@ def test_signing_out_ends_the_take(site, student, two_hands):
         page.show(browser_packet(0, two_hands[0]))
         visitor.submit("/sign-out/")
         page.until(lambda status: False)
-    assert site.summary(take)["frames"] == 1
+    summary = site.summary(take)
+    assert summary["frames"] == 1 and "signed out" in summary["warnings"][0]
 
 
 def test_without_the_weights_the_site_says_how_to_mend_it_and_depth_still_works(own_site, tmp_path):

@@ -25,9 +25,9 @@ def hand_over(cast):
     [lambda _: note_stop(Take.objects.all()), lambda cast: withdraw_consent(cast.amara.student), hand_over],
 )
 def test_the_heartbeat_finds_that_a_take_must_stop_though_no_message_came(cast, camera, end):
-    assert not camera.was_stopped(camera.take)
+    assert camera.take_to_stop() is None
     end(cast)
-    assert camera.was_stopped(camera.take)
+    assert camera.take_to_stop() == Take.objects.get()
 
 
 def test_a_take_that_was_deleted_while_open_ends_quietly(camera, lesson_packets):
