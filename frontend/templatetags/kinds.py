@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from django import template
 
-from frontend.views.kinds import part
+from frontend.views.kinds import PAGES, part
 from sessions.kinds import DEFAULT_KIND, KINDS
 from sessions.models import Take
 
@@ -21,6 +21,11 @@ def kind_name(kind: str) -> str:
 @register.filter
 def verb(kind: str) -> str:
     return KINDS[kind].verb
+
+
+@register.filter
+def score_means(kind: str) -> str:
+    return PAGES[kind].score_means
 
 
 @register.filter

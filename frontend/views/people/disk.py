@@ -16,8 +16,8 @@ from students.models import User
 
 class RetentionForm(forms.Form):
     days = forms.TypedChoiceField(
-        label="Keep each take's video and sound for",
-        choices=[("", "ever"), *Retention.Days.choices],
+        label="Keep each take's video and sound",
+        choices=[("", "For ever"), *((days, f"For {words}") for days, words in Retention.Days.choices)],
         coerce=int,
         required=False,
     )

@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from frontend.middleware import allow_plotly
 from frontend.request import Request
-from frontend.views.kinds import PAGES
 from sessions.kinds import DEFAULT_KIND, KINDS
 from sessions.progress.bests import bests
 from sessions.progress.counting import practised
@@ -52,7 +51,6 @@ def report(request: Request, student_id: str) -> HttpResponse:
     )
     context |= {
         "bests": (records := bests(student)),
-        "score_means": PAGES[context["history"].kind].score_means,
         "best": records.takes.get(context["history"].kind),
         "assignments": student.assignments.filter(ended_at=None).select_related("exercise"),
         "comments": comments.select_related("author", "take").order_by("-created_at")[:_REPORT_COMMENTS],
