@@ -84,7 +84,7 @@ def test_the_demo_has_a_teacher_a_history_and_a_pianist_all_marked_simulated(own
     site = own_site("--demo")
     name, password = site.server.expect(r"name: +(\S+)\s+password: +(\S+)").groups()
     teacher = Visitor(site).sign_in(name, password)
-    student = re.search(r'href="(/students/[\w-]{36}/)">Amara', teacher.get("/").text)[1]
+    student = re.search(r'href="(/students/[\w-]{36}/)live/[^>]*>Watch Amara', teacher.get("/").text)[1]
     take = eventually(lambda: re.search(r"/takes/[\w-]+/", teacher.get(student).text))[0]
     assert site.summary(take)["main_fault"] == "low_wrists"
     assert all(words in teacher.get(student).text for words in ("Start Five-finger pattern", "Much better!"))

@@ -16,7 +16,11 @@ def test_the_demos_first_page_waits_for_each_analysis_and_then_leads_to_it(cast)
     clara = User.objects.filter(pk=cast.clara.pk)
     clara.update(simulated=True)
     Student.objects.filter(pk=amara.pk).update(simulated=True)
-    assert client.get("/").text.count("On its way") == 4
+    for kind in ("posture", "conducting"):
+        amara.assignments.create(exercise=cast.clara.exercises.create(name=kind, kind=kind), goal=1)
+    page = client.get("/").text
+    assert page.count("On its way") == 2 and "Watch Amara play" in page and "Watch Amara conduct" in page
+    assert f'href="{amara.get_absolute_url()}"' not in page
 
     made = {"simulated": True, "replay_name": "replay.mp4"}
     played, conducted = (add_take(amara, kind=kind, **made) for kind in ("posture", "conducting"))

@@ -22,6 +22,9 @@ def home(request: Request) -> HttpResponse:
     if not (request.user.is_teacher or request.user.is_parent):
         return redirect(get_object_or_404(students, account=request.user))
     rows = standings(students.order_by(Lower("name"), "pk"))
+    if (tour := request.user.simulated and tour_of(request.user)) and tour.stage:
+        # A simulated student whose takes are still being made is nobody to worry about.
+        rows = [row for row in rows if row.days_away is not None or not row.student.simulated]
     by_name = request.user.is_parent or request.GET.get("order") == "name"
     if not by_name:
         rows.sort(key=lambda row: (-row.urgency, not row.unseen_takes))
@@ -34,7 +37,7 @@ def home(request: Request) -> HttpResponse:
             for row in page
         ],
         "by_name": by_name,
-        "tour": request.user.simulated and tour_of(request.user),
+        "tour": tour,
         "practised": sum(row.total_s > 0 for row in rows),
         "concerned": sum(row.needs_attention for row in rows),
         "unseen_takes": sum(row.unseen_takes for row in rows),

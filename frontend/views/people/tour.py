@@ -11,7 +11,7 @@ from frontend.views.work import progress_answer
 from sessions.archive.models import Video
 from sessions.behaviours.models import Survey
 from sessions.models import Run, Take
-from students.models import User
+from students.models import Student, User
 
 # Long after the demo was made, what is missing has been deleted, and is not waited for.
 _ARRIVES_WITHIN = timedelta(minutes=15)
@@ -19,8 +19,10 @@ _ARRIVES_WITHIN = timedelta(minutes=15)
 
 @dataclass(frozen=True)
 class Tour:
-    """What the demo has made so far to be looked at."""
+    """The students can be watched live from the start. The rest is None until the demo has made it."""
 
+    pianist: Student | None
+    conductor: Student | None
     played: Take | None
     conducted: Take | None
     video: Video | None
@@ -40,7 +42,10 @@ def tour_of(user: User) -> Tour:
     )
     takes = takes.select_related("student").defer("summary").order_by("student__name", "-started_at")
     surveys = Survey.objects.visible_to(user).filter(student__simulated=True, take=None, sought="")
+    students = Student.objects.recordable_by(user).filter(simulated=True).order_by("name")
     return Tour(
+        students.filter(assignments__exercise__kind="posture").first(),
+        students.filter(assignments__exercise__kind="conducting").first(),
         takes.filter(kind="posture").first(),
         takes.filter(kind="conducting").first(),
         Video.objects.visible_to(user).filter(take__simulated=True, studies__job=Run.Job.COORDINATE).first(),
