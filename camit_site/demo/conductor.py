@@ -33,7 +33,7 @@ def on_camera() -> Iterator[DepthFrame]:
     """The exercise, a rest in which its take stops by itself, and then the other built-in metres."""
     waltz, march = _exercise(_TEMPO_BPM)
     others = [Passage(6, "4/4", 96), Passage(4, "6/8", 132)]
-    return _filmed([waltz, replace(march, fermata_s=5), *others], Style())
+    return _filmed([waltz, replace(march, fermata_s=6), *others], Style())
 
 
 def _exercise(tempo_bpm: float) -> list[Passage]:

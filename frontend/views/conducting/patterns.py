@@ -38,8 +38,8 @@ class PatternForm(forms.Form):
         required=False,
         help_text="Only if the name does not say.",
     )
-    start_s = forms.FloatField(label="From (seconds)", min_value=0)
-    end_s = forms.FloatField(label="To (seconds)", min_value=0)
+    start_s = forms.FloatField(label="From second", min_value=0)
+    end_s = forms.FloatField(label="To second", min_value=0)
 
     def __init__(self, take: Take, known: dict[str, dict[str, Any]], *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

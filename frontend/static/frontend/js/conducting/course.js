@@ -1,6 +1,7 @@
 // How far a take has come through its plan, as its readings tell it.
 
-const ENDED_AFTER_S = 2.5;
+const ENDED_AFTER_S = 2;
+const PAUSED_AFTER_S = 2.5;
 // A bar that was not counted, or a student who gives up, must not leave the take running.
 const GIVEN_UP_AFTER_S = 10;
 
@@ -10,6 +11,8 @@ export class Course {
   #beats;
   #bar;
   #conductedAtS;
+  /** Added up, as a hand that holds the last chord trembles, and now and then seems to beat. */
+  #restAtEndS;
   #isLost;
 
   /** `plan` is null if nothing is asked for. */
@@ -19,7 +22,7 @@ export class Course {
   }
 
   #begin() {
-    [this.#beats, this.#bar, this.#conductedAtS, this.#isLost] = [0, null, null, false];
+    [this.#beats, this.#bar, this.#conductedAtS, this.#restAtEndS, this.#isLost] = [0, null, null, 0, false];
   }
 
   follow({ time_s: timeS, values }) {
@@ -27,6 +30,7 @@ export class Course {
     if (timeS < this.#timeS) this.#begin();
     // When an agent connects again in mid-take, the site counts beats and bars afresh.
     this.#isLost ||= values.beats < this.#beats;
+    if (this.bar >= this.#plan?.bars && values.state !== "conducting") this.#restAtEndS += timeS - this.#timeS;
     [this.#timeS, this.#beats, this.#bar] = [timeS, values.beats, values.bar ?? this.#bar];
     if (values.state === "conducting" && this.#bar) this.#conductedAtS = timeS;
   }
@@ -41,20 +45,21 @@ export class Course {
     return this.#plan && (!this.#isLost || this.#plan.isSteady) ? this.#plan.at(this.bar ?? 1) : null;
   }
 
-  get isAtEnd() {
-    return this.bar >= this.#plan?.bars;
+  /** Whether the conductor has come to rest after the last bar. */
+  get isEnding() {
+    return this.#restAtEndS > 0;
   }
 
-  /** Whether the conductor has stopped in an exercise that has an end. */
+  /** Whether they have stopped before that, in an exercise that has an end. */
   get isPaused() {
-    return this.#plan?.bars < Infinity && this.#restS > (this.isAtEnd ? 0 : ENDED_AFTER_S);
+    return this.#restS > PAUSED_AFTER_S;
   }
 
   get isOver() {
-    return this.isPaused && this.#restS > (this.isAtEnd ? ENDED_AFTER_S : GIVEN_UP_AFTER_S);
+    return this.#restAtEndS > ENDED_AFTER_S || this.#restS > GIVEN_UP_AFTER_S;
   }
 
   get #restS() {
-    return this.#timeS - (this.#conductedAtS ?? this.#timeS);
+    return this.#plan?.bars < Infinity ? this.#timeS - (this.#conductedAtS ?? this.#timeS) : 0;
   }
 }

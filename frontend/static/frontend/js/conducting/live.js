@@ -59,7 +59,7 @@ export function show(reading) {
 }
 
 export function advice(setup, take, student) {
-  if (course?.isPaused && course.isAtEnd) return ["That was the last bar", "The take stops by itself."];
+  if (course?.isEnding) return ["That was the last bar", "The take stops by itself."];
   if (setup === "no_hand") return ["I can't see your hand", "Step back until I see your head, your shoulders and your raised hand."];
   if (take?.student !== student || !course) return null;
   const { target, bar } = course;
