@@ -5,7 +5,7 @@ from itertools import chain, zip_longest
 
 from camit_site.demo import concert, lessons, practice, studio
 from camit_site.demo.pianists import PIANISTS
-from sessions.models import Run, Take
+from sessions.models import Run, RunQuerySet
 
 
 def fill() -> None:
@@ -15,12 +15,11 @@ def fill() -> None:
     for past in pasts:
         practice.record(teacher, next(past))
 
-    filmed, video = lessons.upload(teacher), concert.upload(teacher)
-    _await_work_on(filmed)
+    filmed = lessons.upload(teacher)
+    concert.upload(teacher)
+    _await(Run.objects.filter(take__in=filmed))
     lessons.survey(filmed)
-    if video:
-        _await_work_on([video.take])
-        concert.study(video)
+    _await(Run.objects.filter(take__video__isnull=False, take__simulated=True))
 
     # These join with their first take, so that the roster never has a row of blanks.
     for pianist in others:
@@ -31,6 +30,6 @@ def fill() -> None:
         practice.record(teacher, plan)
 
 
-def _await_work_on(takes: list[Take]) -> None:
-    while Run.objects.active().filter(take__in=takes).exists():
+def _await(runs: RunQuerySet) -> None:
+    while runs.active().exists():
         time.sleep(0.25)
