@@ -48,6 +48,8 @@ def export(claim: Claim, write: Callable[[Claim, Path], None]) -> None:
         write(claim, path)
         with claim.completing(options={"name": path.name, "from": sources}):
             outdated = set(path.parent.glob(f"{job}-*")) - {path}
+            # A study may have ended meanwhile, and then this file is out of date already.
+            ask_for(video, job)
     for each in outdated:
         each.unlink(missing_ok=True)
 
