@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 from typing import Any
-from urllib.parse import urlencode
 
 from django import template
 from django.template import Context
@@ -46,11 +45,11 @@ def region_number(take: Take, lane: str) -> int | str:
 
 
 @register.simple_tag
-def recording_url(of: OfRecording, survey: Survey, time_s: float = 0) -> str:
-    place = {"survey": survey.pk, "lane": of.lane, "t": time_s}
-    return (
-        f"{reverse('take-behaviours', args=[of.take_id])}?{urlencode({k: v for k, v in place.items() if v})}"
-    )
+def recording_url(of: OfRecording, survey: Survey, time_s: float = 0, until_s: float = 0) -> str:
+    """With `until_s`, the stretch is ready to be marked."""
+    place = {"survey": survey.pk, "lane": of.lane, "t": time_s, "until": until_s}
+    query = {name: value for name, value in place.items() if value}
+    return reverse("take-behaviours", args=[of.take_id], query=query)
 
 
 @register.inclusion_tag("frontend/behaviours/parts/clip.html", takes_context=True)

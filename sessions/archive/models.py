@@ -106,10 +106,6 @@ class Video(models.Model):
         return reverse("video", args=[self.pk])
 
     @property
-    def name(self) -> str:
-        return self.title
-
-    @property
     def intake_folder(self) -> Path:
         return self.take.folder / self.intake_name
 

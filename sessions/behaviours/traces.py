@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from sessions.archive.stored import listed
 from sessions.models import Take
 from vision.frame import TableFrame
 
@@ -28,6 +29,5 @@ def read(take: Take, start_s: float, end_s: float) -> dict[str, list]:
     """A few hundred points of this stretch, whatever the size of the table. Unknown is None."""
     kept = np.load(take.folder / take.results_name / _FILE, mmap_mode="r")
     first, last = np.searchsorted(kept[0], [start_s, end_s])
-    rows = kept[:, first : last + 1 : max((last - first) // _MOST_POINTS, 1)].round(3)
-    times_s, *lines = np.where(np.isnan(rows), np.array(None), rows).tolist()
+    times_s, *lines = listed(kept[:, first : last + 1 : max((last - first) // _MOST_POINTS, 1)], 3)
     return {"times_s": times_s, "lines": lines, "names": take.summary["traced"]}

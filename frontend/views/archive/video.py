@@ -19,6 +19,7 @@ from sessions.archive.models import Video
 from sessions.archive.plan import is_out_of_date
 from sessions.models import Run, Take
 from sessions.runs import lifecycle
+from vision.movement.regions import WHOLE_PICTURE
 
 _FORM_BYTES = 4096
 
@@ -42,6 +43,7 @@ def video(request: Request, video_id: str) -> HttpResponse:
         context |= {
             "regions": [(each, colour_of(n)) for n, each in enumerate(take.summary["regions"])],
             "fault_lines": [(line, line.within(0, take.duration_s)) for line in lines],
+            "is_whole_picture": not video.regions and take.summary["regions"][0]["name"] == WHOLE_PICTURE,
             "measures": timeline.measures_of(video),
             "tiers": video.tiers.defer("annotations"),
             "is_out_of_date": not is_measuring and is_out_of_date(video),

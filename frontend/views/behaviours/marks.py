@@ -1,7 +1,5 @@
 """Marking a moment as an example, and taking the mark off again."""
 
-from urllib.parse import urlencode
-
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
@@ -41,7 +39,7 @@ def add(request: Request, take_id: str) -> HttpResponse:
     known = form.cleaned_data
     place = {"source": known.get("source", ""), "lane": known.get("lane", ""), "t": known.get("end_s", 0)}
     place |= {"survey": request.POST.get("survey", ""), "name": name}
-    return redirect(f"{reverse('take-behaviours', args=[take.pk])}?{urlencode(place)}")
+    return redirect(reverse("take-behaviours", args=[take.pk], query=place))
 
 
 @require_POST

@@ -1,17 +1,15 @@
 """What can be surveyed of a student, a collection or one's own uploads, and what has been."""
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
-from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
 
 from frontend.access import only_for
 from frontend.request import Request
+from frontend.views.behaviours.scopes import begin, may_change, upload_url
 from sessions.archive.models import RESEARCH_ROLES, Collection, holder_of
-from sessions.behaviours import surveying
-from sessions.behaviours.models import KIND, Survey, studied_by
+from sessions.behaviours.models import KIND, Survey
 from sessions.behaviours.results import results_of
 from sessions.behaviours.sources import Scope, is_table, source_name
 from sessions.models import Take
@@ -35,36 +33,6 @@ def of_own_uploads(request: Request) -> HttpResponse:
 def of_collection(request: Request, collection_id: str) -> HttpResponse:
     collection = get_object_or_404(Collection.objects.visible_to(request.user), pk=collection_id)
     return _overview(request, Scope(collection.student, collection=collection))
-
-
-def overview_url(scope: Scope) -> str:
-    if scope.collection:
-        return reverse("collection-behaviours", args=[scope.collection.pk])
-    student = scope.student
-    return reverse("own-behaviours") if student.holds_uploads else reverse("behaviours", args=[student.pk])
-
-
-def upload_url(student: Student) -> str:
-    return (
-        reverse("upload-own-lesson") if student.holds_uploads else reverse("upload-lesson", args=[student.pk])
-    )
-
-
-def may_change(request: Request, student: Student) -> bool:
-    return studied_by(request.user).filter(pk=student.pk).exists()
-
-
-def begin(request: Request, scope: Scope) -> HttpResponse:
-    """The answer to "Find behaviours"."""
-    if not may_change(request, scope.student):
-        raise Http404
-    if (source := request.POST.get("source", "")) not in scope.sources():
-        messages.error(request, "There is no recording of that kind here.")
-        return redirect(request.path)
-    survey = surveying.survey_of(scope, source)
-    if not survey.is_busy:
-        surveying.start(survey)
-    return redirect(survey)
 
 
 def _overview(request: Request, scope: Scope) -> HttpResponse:

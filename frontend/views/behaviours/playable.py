@@ -2,7 +2,8 @@
 
 from django.urls import reverse
 
-from sessions.archive.models import KIND
+from sessions.archive.models import KIND as MOVEMENT
+from sessions.behaviours.models import KIND
 from sessions.models import Take
 
 
@@ -11,8 +12,8 @@ def playable_url(take: Take) -> str | None:
 
     It asks nothing of the database, so it suits lists.
     """
-    if take.kind == KIND:
+    if take.kind == MOVEMENT:
         return reverse("video-file", args=[take.pk]) if take.duration_s else None
-    if take.kind == "behaviour":
+    if take.kind == KIND:
         return reverse("lesson-file", args=[take.pk]) if take.results_name and not take.is_table else None
     return reverse("replay", args=[take.pk]) if take.replay_name else None

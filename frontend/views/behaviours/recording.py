@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from frontend.request import Request
-from frontend.views.behaviours import overview
+from frontend.views.behaviours import scopes
 from frontend.views.behaviours.playable import playable_url
 from frontend.views.work import stage_of, stage_of_run
 from sessions.archive.models import KIND as MOVEMENT
@@ -24,16 +24,16 @@ def recording(request: Request, take_id: str) -> HttpResponse:
     take = get_object_or_404(Take.objects.visible_to(request.user).select_related("student"), pk=take_id)
     own, around = Scope(take.student, take), Scope.around(take)
     if request.method == "POST":
-        return overview.begin(request, own)
+        return scopes.begin(request, own)
     run, sources = take.runs.last(), list(own.sources())
     context = {
         "take": take,
         "video": take.video if take.kind == MOVEMENT else None,
         "title": title_of(take),
         "is_upload": take.kind == KIND,
-        "editable": overview.may_change(request, take.student),
-        "within": overview.overview_url(around),
-        "upload_url": overview.upload_url(take.student),
+        "editable": scopes.may_change(request, take.student),
+        "within": scopes.overview_url(around),
+        "upload_url": scopes.upload_url(take.student),
         "run": run,
         "stage": stage_of(take, run),
     }
@@ -56,7 +56,7 @@ def _measured(request: Request, take: Take, sources: list[str], around: Scope) -
         "subjects": [(each, name) for each in sources for name in series.lanes_of(take, each)],
         "lane": lane,
         "own": own,
-        "own_stage": stage_of_run(own and own.run),
+        "own_stage": stage_of_run(own.run if own else None),
         "searches": [each for each in surveys if each.sought],
         "marks": Mark.objects.filter(take=take, lane=lane, survey__source=source).select_related("survey"),
         "is_table": is_table(source),

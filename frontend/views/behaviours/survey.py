@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from frontend.request import Request
 from frontend.views.behaviours.follows import common_steps, places
-from frontend.views.behaviours.overview import may_change, overview_url
+from frontend.views.behaviours.scopes import may_change, overview_url
 from frontend.views.work import progress_answer, stage_of_run
 from sessions.behaviours import surveying
 from sessions.behaviours.models import Mark, Survey

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, render
 
 from frontend.access import explains_missing_consent, only_for
 from frontend.request import Request
-from frontend.views.behaviours.overview import overview_url
+from frontend.views.behaviours.scopes import overview_url
 from frontend.views.sending import announced_file, position_of, refuses_in_json
 from sessions.archive.models import RESEARCH_ROLES, holder_of
 from sessions.behaviours.models import KIND

@@ -2,16 +2,15 @@
 
 import tempfile
 from pathlib import Path
-from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from frontend.middleware import allow_plotly
 from frontend.request import Request
 from frontend.views.archive.studies.names import METHOD_NAMES, PART_NAMES
+from frontend.views.files import saved_as
 from sessions.archive.models import Collection
 from sessions.archive.studies.models import Study
 from sessions.models import Run
@@ -38,8 +37,7 @@ def table(request: Request, collection_id: str, name: str) -> HttpResponse:
     cases = _cases(request, collection_id)[2]
     with tempfile.TemporaryDirectory() as scratch:
         write_rows(path := Path(scratch, "table.csv"), median_rows(cases) if name == "medians" else cases)
-        headers: dict[str, Any] = {"Content-Disposition": content_disposition_header(True, f"{name}.csv")}
-        return HttpResponse(path.read_bytes(), "text/csv; charset=utf-8", headers=headers)
+        return HttpResponse(path.read_bytes(), headers=saved_as(f"{name}.csv", "text/csv; charset=utf-8"))
 
 
 def _cases(request: Request, collection_id: str) -> tuple[Collection, list[Study], Rows]:

@@ -129,4 +129,4 @@ def view(request: Request, video_id: str) -> HttpResponse:
         runs.start(study.video, JOB, study.options)
     else:
         messages.error(request, "That is not a view.")
-    return redirect(f"{reverse('motion-capture', args=[video_id])}?pair={place}")
+    return redirect(reverse("motion-capture", args=[video_id], query={"pair": place}))

@@ -36,6 +36,8 @@ export class Boxes {
       element.dataset.colour = item.colour;
       for (const look of ["chosen", "dashed"]) element.classList.toggle(look, Boolean(item[look]));
       const { x, y, w, h } = item.box;
+      // There is no room for its name above it.
+      element.classList.toggle("high", y < 0.06 * this.#size.height);
       if (item.editable) element.ariaLabel = `${item.name}: left ${x}, top ${y}, ${w} by ${h}`;
     }
   }

@@ -49,6 +49,11 @@ if (form) {
     player.tracks.place(chosen, start.valueAsNumber, Math.max(end.valueAsNumber || 0, start.valueAsNumber));
   };
   form.addEventListener("input", showChosen);
+  const asked = new URLSearchParams(location.search);
+  if (asked.has("until")) {
+    [start.value, end.value] = ["t", "until"].map((edge) => Number(asked.get(edge)).toFixed(2));
+    showChosen();
+  }
   for (const button of form.querySelectorAll("[data-sets]")) {
     button.addEventListener("click", () => {
       const edge = form.elements[button.dataset.sets];
