@@ -37,6 +37,7 @@ def test_a_teacher_names_what_a_lesson_shows_and_sees_it_in_the_player(page, tea
     expect(card.get_by_role("heading")).to_have_text("Scales")
     card.locator("figcaption a").first.click()
     expect(page.locator("#now")).to_contain_text("Scales")
+    expect(page.get_by_label("End, in seconds")).to_have_value(re.compile(r"\d"))
 
 
 def test_two_marks_in_a_table_find_the_third(page, teacher):

@@ -80,6 +80,8 @@ def test_a_view_is_tried_kept_and_fitted_again(cast, work_off):
 
 def test_a_bad_file_loses_nothing_and_a_good_one_replaces_all(cast, work_off):
     client, video = cast.rosa.client, studied_video(cast.rosa)
+    huge = {"name": "a", "size": 10**12, "fingerprint": "f"}
+    assert "larger than" in client.post(reverse("upload-capture", args=[video.pk]), huge).json()["error"]
     upload(client, video, b"not a capture at all", "notes.txt")
     work_off(video.take)
     page = client.get(reverse("motion-capture", args=[video.pk])).text
@@ -91,14 +93,6 @@ def test_a_bad_file_loses_nothing_and_a_good_one_replaces_all(cast, work_off):
     assert [study.job for study in video.studies.all()] == ["coordinate"]
     client.post(reverse("delete-capture", args=[video.captures.get().pk]))
     assert not [*video.take.folder.glob("motion-capture-*"), *video.take.folder.glob("compare-*")]
-
-
-def test_a_file_past_the_limit_is_refused_before_it_is_sent(cast):
-    url = reverse("upload-capture", args=[measured_video(cast.rosa).pk])
-    assert (
-        "larger than"
-        in cast.rosa.client.post(url, {"name": "a", "size": 10**12, "fingerprint": "f"}).json()["error"]
-    )
 
 
 def test_who_leads_is_said_and_a_failed_or_cancelled_run_keeps_it(cast, work_off):
@@ -125,7 +119,7 @@ def test_who_leads_is_said_and_a_failed_or_cancelled_run_keeps_it(cast, work_off
     assert span.end_s - span.start_s > 25
 
 
-def test_studies_follow_a_measuring_unless_they_would_need_a_choice(cast, work_off):
+def test_studies_follow_a_measuring_unless_they_would_need_a_choice(cast):
     def follow(regions):
         video.take.summary["regions"] = regions
         video.take.runs.all().delete()

@@ -221,6 +221,7 @@ def test_a_bad_upload_gets_a_plain_message_and_is_kept(cast, upload, work, name,
     work()
     page = cast.clara.client.get(take.get_absolute_url()).text
     assert words in page and "went wrong" not in page
+    assert ("Upload another file" in page) == ("cannot be read" in page)
     assert take.upload_path.read_bytes() == data
 
 

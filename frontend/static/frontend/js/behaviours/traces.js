@@ -28,8 +28,12 @@ export function drawTraces(canvas, traces, { startS, endS, atS, named = false, b
       pen[line[index - 1] === null ? "moveTo" : "lineTo"](x(traces.times_s[index]), (row + 0.95 - 0.9 * value) * rowHeight);
     });
     pen.stroke();
-    if (named) pen.fillText(traces.names[row], 12, row * rowHeight + 20);
   });
+  // A dark edge keeps a name legible where a line runs through it.
+  Object.assign(pen, { strokeStyle: "#000c", lineWidth: 4, lineJoin: "round" });
+  for (const [row, name] of named ? traces.names.entries() : []) {
+    for (const write of ["strokeText", "fillText"]) pen[write](name, 12, (row * height) / traces.lines.length + 20);
+  }
   if (atS !== undefined) pen.fillRect(x(atS) - 1, 0, 2, height);
   canvas.dataset.timeS = atS ?? startS;
 }
