@@ -68,13 +68,13 @@ def grown(box, times):
 def trial(clip, other, box, rng):
     start = rng.integers(len(clip) - 120)
     own, other = clip[start : start + 120], other[rng.integers(len(other) - 120) :][:120]
-    for name, frames in (("cut", 1), ("dissolve", 12)):
+    for name, frames in (("cut", 1), ("dissolve", rng.choice([6, 12, 25]))):
         shares = np.interp(range(120), [40 - frames, 40, 79, 79 + frames], [0, 1, 1, 0])
         report = measured(
             [cv2.addWeighted(a, 1 - s, b, s, 0) for a, b, s in zip(own, other, shares, strict=True)], box
         )
         yield f"{name}: the other shot is empty", np.isnan(report.series["it_flow_x"][DURING]).mean()
-        yield f"{name}: its own is measured again", 1 - during(report, "other_shot")[100:].mean()
+        yield f"{name}: its own is measured again", 1 - during(report, "other_shot")[115:].mean()
 
     later = (start + 40 + rng.integers(40, len(clip) - 80)) % (len(clip) - 20)
     report = measured([*own[20:40], *clip[later : later + 20]])

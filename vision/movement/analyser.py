@@ -91,4 +91,5 @@ class MovementAnalyser:
         self._scene = Scene(time_s, picture)
         self._motiongrams = Motiongrams(time_s, width, height)
         names = [name for meter in self._meters for name in meter.names]
-        self._log = Log([*names, "camera_x", "camera_y", "camera_zoom"], array("d"), array("d"), array("b"))
+        names += ["camera_x", "camera_y", "camera_zoom"]
+        self._log = Log(names, array("d"), array("d"), array("b"), self._scene.dissolves_s)

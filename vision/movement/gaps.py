@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from vision.measure.arrays import rows_between
 from vision.movement.meters.meter import SERIES, Meter, Sight
 from vision.movement.regions import UNSEEN
-from vision.movement.scene.events import DISSOLVE_FRAMES, Event
+from vision.movement.scene.dissolves import DISSOLVE_FRAMES
+from vision.movement.scene.events import Event
 from vision.movement.scene.hindsight import Timeline
 from vision.results import Span
 
@@ -81,7 +82,9 @@ def last_known(flow: NDArray[np.float64]) -> float:
     return float(flow[np.isfinite(flow)][-1:].sum())
 
 
-def empty_faults(series: Series, timeline: Timeline, alpha: float) -> None:
+def empty_faults(
+    series: Series, timeline: Timeline, dissolves_s: Sequence[tuple[float, float]], alpha: float
+) -> None:
     """Put right, in place, what only hindsight shows."""
     gapped = {name: values for name, values in series.items() if _part(name) in ("qom", "flow", "steady")}
     for start, stop in timeline.stops():
@@ -92,10 +95,15 @@ def empty_faults(series: Series, timeline: Timeline, alpha: float) -> None:
     timeline.events[missed] = Event.REPEAT
     for values in gapped.values():
         values[missed] = np.nan
-    for start, stop in timeline.runs(timeline.events == Event.DISSOLVE, 0.5):
+    dissolving = timeline.events == Event.DISSOLVE
+    for dissolve_s in dissolves_s:
+        dissolving[rows_between(timeline.times_s, *dissolve_s)] = True
+    for start, stop in timeline.runs(dissolving, 0.5):
         dissolve = slice(max(start - 2 * DISSOLVE_FRAMES, 1), stop + DISSOLVE_FRAMES)
         timeline.events[dissolve] = Event.DISSOLVE
-        for values in gapped.values():
+        for name, values in gapped.items():
+            if _part(name) == "flow":
+                _leave_out(values, dissolve.start, dissolve.stop)
             values[dissolve] = np.nan
     # The old picture stays in the background until its share is a twentieth.
     fading = math.ceil(math.log(0.05) / math.log(max(1 - alpha, 0.01)))

@@ -3,6 +3,7 @@
 import cmath
 import math
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -49,6 +50,11 @@ class Picture:
         if like and grey.shape != like.grey.shape:
             grey = cv2.resize(grey, like.grey.shape[::-1])
         return cls(grey, like.size if like else frame.size)
+
+    @cached_property
+    def small(self) -> "Picture":
+        """The thumbnail alone, to keep without the whole frame."""
+        return Picture(self.thumbnail, self.size)
 
     def patch(self, box: Box, width: int, height: int, angle: float = 0) -> Grey:
         """A box, turned clockwise about its centre, at a size. Beyond the picture, its edge goes on."""

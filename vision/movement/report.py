@@ -32,6 +32,8 @@ class Log(NamedTuple):
     """Time, event, change, changed share, whether that was local, and a bit for each of `STORED_AS`."""
     sights: array
     """Each region's `Sight`."""
+    dissolves_s: list[tuple[float, float]]
+    """As `Scene` has them."""
 
 
 def report(
@@ -42,7 +44,7 @@ def report(
     series = dict(zip(log.names, np.frombuffer(log.rows).reshape(len(times_s), -1).T, strict=True))
     middles = (complex(*size) / 2 - series["camera_x"] - 1j * series["camera_y"]) / series["camera_zoom"]
     spans = timeline.camera_spans(middles, series["camera_zoom"], size[0])
-    empty_faults(series, timeline, options.alpha)
+    empty_faults(series, timeline, log.dissolves_s, options.alpha)
 
     cuts_s = times_s[timeline.events == Event.CUT].tolist()
     spans += [Span(time_s, time_s, "camera", "cut") for time_s in cuts_s]

@@ -138,14 +138,15 @@ def test_a_flash_is_neither_movement_nor_a_cut(played):
     assert np.nanmax(report.series["all_qom"]) < 1.1 * np.nanmax(qom)
 
 
-def test_a_dissolve_is_not_movement(played):
+@pytest.mark.parametrize(("first", "last"), [(40, 44), (40, 55), (20, 70)])
+def test_a_dissolve_is_not_movement_and_leads_to_another_shot(played, first, last):
     show, pictures, qom = played
-    shares = np.interp(range(100), [40, 55], [0, 1])
+    shares = np.interp(range(100), [first, last], [0, 1])
     mixed = [cv2.addWeighted(grey, 1 - s, grey[::-1], s, 0) for grey, s in zip(pictures, shares, strict=True)]
     report = measure(mixed, [head(show), api.Region("all", {0: (0, 0, *SIZE)})], ["difference"])
-    assert np.isnan(report.series["head_1_qom"][42:]).all()
-    assert np.isfinite(report.series["all_qom"][70:]).all()
-    assert spans(report, "dissolve")[0] == pytest.approx((1.6, 2.2), abs=0.4)
+    assert np.isnan(report.series["head_1_qom"][first + 2 :]).all()
+    assert np.isfinite(report.series["all_qom"][90:]).all()
+    assert spans(report, "dissolve") == [pytest.approx((first / 25, last / 25), abs=0.7)]
     assert np.nanmax(report.series["all_qom"]) < 1.5 * np.nanmax(qom)
 
 

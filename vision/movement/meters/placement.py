@@ -10,7 +10,8 @@ from vision.errors import InputError
 from vision.movement.picture import Picture
 from vision.movement.regions import MIN_SIDE_PX, SAME_MOMENT_S, Box, Region
 from vision.movement.scene.camera import View
-from vision.movement.scene.events import DISSOLVE_FRAMES, Event, Scene
+from vision.movement.scene.dissolves import DISSOLVE_FRAMES, LONGEST_DISSOLVE_S
+from vision.movement.scene.events import Event, Scene
 from vision.movement.scene.shots import is_blank, view_since
 
 PictureAt = Callable[[float], Picture | None]
@@ -18,7 +19,7 @@ PictureAt = Callable[[float], Picture | None]
 
 _MOST_DRAWINGS = 8
 _CALM_S = 0.5
-"""A dissolve is seen this long after it begins, at most."""
+"""A dissolve may have begun this long before it seems to have."""
 _GLANCE_EVERY, _SEARCH_EVERY = 4, 64
 """In frames of another shot. A shot comes back at a cut, so these only catch what was missed there."""
 
@@ -51,7 +52,8 @@ class Placement:
         self._known = deque(past or drawings[:1], _MOST_DRAWINGS)
         """The latest is last."""
         self._picture_at, self._last = picture_at, picture
-        self._calm: deque[Framed] = deque(maxlen=2)
+        self._calm: deque[tuple[float, Framed]] = deque(maxlen=round(2 * LONGEST_DISSOLVE_S / _CALM_S))
+        """Recent pictures of the shot, with their times."""
         self._calm_s, self._dissolved_s, self._frames_away = -math.inf, -math.inf, 0
         self._current = self._known[-1]
         self.box, self.in_shot = self._current.box, True
@@ -75,7 +77,7 @@ class Placement:
         """Move the box. If it was drawn anew since the last frame, give that drawing."""
         interrupted = scene.event in (Event.CUT, Event.DISSOLVE)
         if interrupted:
-            self._leave(time_s, scene.event)
+            self._leave(time_s, scene)
         drawn = drawn_on = None
         while self._coming and self._coming[-1].time_s <= time_s + SAME_MOMENT_S:
             # A time between two frames means the earlier, which is the one that a player shows.
@@ -83,7 +85,7 @@ class Placement:
             self._take(self._coming.pop(), drawn_on, time_s)
             drawn = self.drawn
             if interrupted and drawn_on is not picture:
-                self._leave(time_s, scene.event)
+                self._leave(time_s, scene)
         if not self.in_shot:
             self._frames_away += 1
             searching = self._frames_away % _SEARCH_EVERY == 1
@@ -92,10 +94,10 @@ class Placement:
         elif drawn_on is not picture and scene.step != View() and not self.is_whole_picture:
             self.box = scene.step.carry(self.box)
         if self.in_shot and time_s >= max(self._calm_s, self._dissolved_s) + _CALM_S:
-            self._calm.append(Framed(picture, self.box))
+            if self._awaits_a_shot and self._calm and not is_blank(self._calm[-1][1].picture):
+                self._current.picture, self._current.box = picture, self.box
+            self._calm.append((time_s, Framed(picture.small, self.box)))
             self._calm_s = time_s
-            if self._awaits_a_shot and not is_blank(self._calm[0].picture):
-                self._current.picture, self._current.box = self._calm[-1]
         self._last = picture
         return drawn
 
@@ -121,16 +123,18 @@ class Placement:
             self._known.append(drawing)
         drawing.picture, drawing.left = picture, None
         self._current, self.box, self.in_shot = drawing, drawing.box, True
-        self._calm = deque([Framed(picture, drawing.box)], 2)
+        self._calm.clear()
 
-    def _leave(self, time_s: float, event: Event) -> None:
+    def _leave(self, time_s: float, scene: Scene) -> None:
+        event = scene.event
         if self._on_trial:
             self._on_trial, self.trusted_from_s = False, time_s
         elif self.in_shot and event == Event.CUT and time_s > self._dissolved_s + _CALM_S:
-            self._current.left = Framed(self._last, self.box)
-        elif self.in_shot and self._calm:
+            self._current.left = Framed(self._last.small, self.box)
+        elif self.in_shot and event == Event.DISSOLVE:
             # The last pictures hold some of the next shot, which must not be learnt as this one.
-            self._current.left = self._calm[0]
+            before = [each for at_s, each in self._calm if at_s <= scene.dissolves_s[-1][0] - _CALM_S]
+            self._current.left = before[-1] if before else self._current.left
         if event == Event.DISSOLVE:
             self._dissolved_s = time_s
         self._calm.clear()

@@ -9,11 +9,10 @@ import numpy as np
 from vision.movement.picture import Grey, Picture, tones_apart
 from vision.movement.scene.blocks import PLAIN, REPLACED, STILL, change, compare_blocks
 from vision.movement.scene.camera import CameraWatch, View
+from vision.movement.scene.dissolves import DISSOLVE_FRAMES, EndedDissolves, is_dissolving
 
 MOST_REPEATS = 4
 """In a row. More are a still scene."""
-DISSOLVE_FRAMES = 6
-"""It takes this many to see a dissolve."""
 LEAST_JUMP = 0.03
 """Of the picture's pixels."""
 
@@ -49,6 +48,9 @@ class Scene:
         self.step = View()
         """The camera's movement since that frame."""
         self.camera = CameraWatch(time_s, picture)
+        self.dissolves_s: list[tuple[float, float]] = []
+        """For each `Event.DISSOLVE`, about when it began and ends. That is known only late."""
+        self._ended = EndedDissolves(time_s)
         self.profile = np.zeros(sum(picture.thumbnail.shape), np.float32)
         self._last_profile = self.profile.copy()
         self._shown = deque([picture.thumbnail], DISSOLVE_FRAMES)
@@ -83,7 +85,13 @@ class Scene:
             self.event = Event.LIGHT
         if self.event in (Event.NONE, Event.LIGHT) and not self.camera.moving and self._dissolves(picture):
             self.event = Event.DISSOLVE
+            self.dissolves_s.append((time_s, time_s))
+        if self.event != Event.CUT and (began_s := self._ended.began_s(time_s, picture)) is not None:
+            # Its first and last fifth or so do not show.
+            self.event, margin_s = Event.DISSOLVE, (time_s - began_s) / 3
+            self.dissolves_s.append((began_s - margin_s, time_s + margin_s))
         if self.event == Event.CUT:
+            self._ended = EndedDissolves(time_s)
             self.camera, self.step = CameraWatch(time_s, picture), View()
         elif self.event != Event.LIGHT:
             self._usual_change += 0.2 * (self.change - self._usual_change)
@@ -135,16 +143,10 @@ class Scene:
         return Event.CUT
 
     def _dissolves(self, picture: Picture) -> bool:
-        """Whether most of the picture keeps changing the same way, which movement does not bring about."""
         self._seen += 1
         if self.change < 0.2 or len(self._shown) < DISSOLVE_FRAMES or self._seen % (DISSOLVE_FRAMES // 2):
             return False
-        stages = self._shown[0], self._shown[DISSOLVE_FRAMES // 2], picture.thumbnail
-        if cv2.norm(stages[1], stages[2], cv2.NORM_L1) < 3 * picture.thumbnail.size:
-            return False
-        first, middle, last = (stage[::4, ::4].astype(np.float32).ravel() for stage in stages)
-        early, late = middle - first, last - middle
-        return bool(early @ late > 0.85 * max(early @ early, late @ late) and np.mean(abs(late) > 3) > 0.4)
+        return is_dissolving(self._shown[0], self._shown[DISSOLVE_FRAMES // 2], picture.thumbnail)
 
 
 def _appeared(old: Grey, new: Grey) -> bool:
