@@ -61,7 +61,7 @@ _TABS: dict[str, list[str]] = {
 @register.inclusion_tag("frontend/parts/site_navigation.html", takes_context=True)
 def site_navigation(context: Context) -> dict[str, Any]:
     """A page whose own path does not say where it belongs gives another as `within`."""
-    user, folder = context["user"], context.get("within", context["request"].path_info).split("/")[1]
+    user, folder = context["user"], (context.get("within") or context["request"].path_info).split("/")[1]
     return {
         "user": user,
         "places": _PLACES[user.role],
