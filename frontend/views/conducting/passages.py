@@ -5,6 +5,7 @@ from django.http import QueryDict
 from sessions.conducting.models import Pattern
 from sessions.kinds.conducting import ideals
 from students.assignments import Exercise
+from students.models import User
 from students.passages import MAX_PASSAGES, Passage, PassageForm
 
 _USUAL = Passage(bars=8, metre="4/4", tempo_bpm=80, end_tempo_bpm=None, articulation=None)
@@ -13,8 +14,8 @@ _USUAL = Passage(bars=8, metre="4/4", tempo_bpm=80, end_tempo_bpm=None, articula
 class PassageRows:
     most = MAX_PASSAGES
 
-    def __init__(self, exercise: Exercise, sent: QueryDict | None, is_new: bool) -> None:
-        taught = ideals(Pattern.objects.of_studio(exercise.teacher))
+    def __init__(self, teacher: User, exercise: Exercise, sent: QueryDict | None, is_new: bool) -> None:
+        taught = ideals(Pattern.objects.of_studio(teacher))
         # A pattern that has been removed stays on offer where it is asked for already.
         self._metres = list(dict.fromkeys([*taught, *(each["metre"] for each in exercise.passages)]))
         self.blank = self._row("blank", initial=_USUAL)

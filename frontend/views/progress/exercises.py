@@ -73,7 +73,7 @@ def edit(request: Request, exercise_id: int) -> HttpResponse:
     exercise = get_object_or_404(Exercise.objects.editable_by(request.user), pk=exercise_id)
     form = ExerciseForm(request.user, request.POST or None, instance=exercise)
     sent, is_new = request.POST or None, "new" in request.GET
-    passages = PassageRows(exercise, sent, is_new) if exercise.kind == "conducting" else None
+    passages = PassageRows(request.user, exercise, sent, is_new) if exercise.kind == "conducting" else None
     if not (form.is_valid() and (passages is None or passages.is_valid())):
         context = {"form": form, "exercise": exercise, "passages": passages, "is_new": is_new}
         return render(request, "frontend/progress/exercise.html", context)
