@@ -43,6 +43,8 @@ COURSES = [
     ([[9, 18, 7], [12, 18, None]], [7, "2/4", True]),
     # A held chord trembles.
     ([[9, 18, 7], [10.5, 18, None], [11, 19, 8], [12, 19, None]], [8, "2/4", True]),
+    # That was no end, as the beat went on.
+    ([[9, 18, 7], [10.5, 18, None], [15, 28, 9], [16, 28, None]], [9, "2/4", False]),
     # Stopped early: it waits longer.
     ([[5, 9, 3], [12, 9, None]], [3, "3/4", False]),
     ([[5, 9, 3], [16, 9, None]], [3, "3/4", True]),

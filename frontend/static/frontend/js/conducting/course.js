@@ -2,6 +2,7 @@
 
 const ENDED_AFTER_S = 2;
 const PAUSED_AFTER_S = 2.5;
+const RESUMED_AFTER_S = 4;
 // A bar that was not counted, or a student who gives up, must not leave the take running.
 const GIVEN_UP_AFTER_S = 10;
 
@@ -13,6 +14,7 @@ export class Course {
   #conductedAtS;
   /** Added up, as a hand that holds the last chord trembles, and now and then seems to beat. */
   #restAtEndS;
+  #restedAtS;
   #isLost;
 
   /** `plan` is null if nothing is asked for. */
@@ -30,7 +32,10 @@ export class Course {
     if (timeS < this.#timeS) this.#begin();
     // When an agent connects again in mid-take, the site counts beats and bars afresh.
     this.#isLost ||= values.beats < this.#beats;
-    if (this.bar >= this.#plan?.bars && values.state !== "conducting") this.#restAtEndS += timeS - this.#timeS;
+    if (this.bar >= this.#plan?.bars && values.state !== "conducting") {
+      this.#restAtEndS += timeS - this.#timeS;
+      this.#restedAtS = timeS;
+    } else if (timeS - this.#restedAtS > RESUMED_AFTER_S) this.#restAtEndS = 0;
     [this.#timeS, this.#beats, this.#bar] = [timeS, values.beats, values.bar ?? this.#bar];
     if (values.state === "conducting" && this.#bar) this.#conductedAtS = timeS;
   }
