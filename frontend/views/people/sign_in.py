@@ -47,9 +47,10 @@ class NewAccountForm(UserCreationForm):
         self.fields["password1"].help_text = "At least 8 characters."
         self.fields["password2"].label, self.fields["password2"].help_text = "Password again", ""
 
-    def validate_password_for_user(self, user: Any, password_field_name: str = "password1") -> None:
+    def validate_password_for_user(self, user: User, password_field_name: str = "password1") -> None:
         """What is wrong with a password is said where it was first typed."""
-        super().validate_password_for_user(user, password_field_name)
+        # The stubs leave this method off the form.
+        super().validate_password_for_user(user, password_field_name)  # type: ignore[misc]
 
 
 def let_in(request: HttpRequest, new_user: User) -> None:
