@@ -98,7 +98,7 @@ def trial(clip, other, box, rng):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("data", type=Path)
-    parser.add_argument("--seed", type=int, default=1, help="0 is what the rules were tuned on")
+    parser.add_argument("--seed", type=int, default=2, help="0 and 1 were used in development")
     parser.add_argument("--trials", type=int, default=6, help="from each clip")
     args = parser.parse_args()
     clips, rng = [greys(args.data / name) for name in CLIPS], np.random.default_rng(args.seed)
