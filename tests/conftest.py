@@ -43,6 +43,13 @@ def pytest_configure(config):
     # For this process alone: the sites that tests start have databases of their own.
     with mock.patch.dict(os.environ, new_database() if POSTGRES else {}):
         django.setup()
+    if not POSTGRES:
+        from django.conf import settings
+
+        # In memory, SQLite refuses a second thread at once instead of making it wait.
+        database = settings.DATABASES["default"]
+        database["TEST"]["NAME"] = f"{folder.name}/test.sqlite3"
+        database["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -46,11 +46,14 @@ class Bench(ExitStack):
         context.add_cookies([{"name": key, "value": value, "url": self.site.url} for key, value in cookies])
         return context.new_page()
 
-    def command(self, feature: str, *args: object, data_dir: Path | None = None, **environment: str) -> None:
-        with self.meter.timing(feature, "command") as (_, usage):
+    def command(
+        self, feature: str, *args: object, data_dir: Path | None = None, **environment: str
+    ) -> Figure:
+        with self.meter.timing(feature, "command") as (figure, usage):
             command = Camit(data_dir or self.folder / "commands", *args, **self.environment | environment)
             usage.add(command.process)
             assert command.process.wait() == 0, command.output
+        return figure
 
     def analyse(self, feature: str, kind: str, *args: object, **environment: str) -> None:
         self.command(feature, "analyse", kind, *args, "--out", self.out, **environment)

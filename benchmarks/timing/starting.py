@@ -1,5 +1,7 @@
 """Starting up, with the kernels compiled and as on the day of installing, when they are not."""
 
+import time
+
 from benchmarks.timing import sockets
 from benchmarks.timing.bench import Bench, await_rest
 from benchmarks.timing.inputs import FPS, SIZES
@@ -32,6 +34,18 @@ def run(bench: Bench) -> None:
     finally:
         site.server.stop()
     _serve(bench, "A later start", kernels).server.stop()
+    _demo(bench)
+
+
+def _demo(bench: Bench) -> None:
+    with bench.meter.timing("The demo, until all of it is there", "command") as (_, usage):
+        site = Site(bench.folder / "demo", "--demo", **bench.environment)
+        bench.callback(site.server.stop)
+        usage.add(site.server.process)
+        teacher = Visitor(site).sign_in(*site.server.expect(r"name: +(\S+)\s+password: +(\S+)").groups())
+        while teacher.get("/tour/progress").json()["stage"]:
+            time.sleep(0.5)
+    site.server.stop()
 
 
 def _serve(bench: Bench, feature: str, environment: dict[str, str]) -> Site:
