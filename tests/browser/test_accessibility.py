@@ -38,7 +38,8 @@ BROKEN_WORDS = r"""() => {
     for (const { 0: word, index } of text.data.matchAll(/(?<!\S)\p{L}{2,14}(?!\S)/gu)) {
       range.setStart(text, index);
       range.setEnd(text, index + word.length);
-      if (range.getClientRects().length > 1) broken.push(word);
+      // A word that is cut short by an ellipsis has two boxes too, but on one line.
+      if (new Set([...range.getClientRects()].map(({ top }) => top)).size > 1) broken.push(word);
     }
   }
   return broken;
@@ -109,6 +110,8 @@ def faults_of(tab):
             yield from (f"{scheme}: {rule['id']}: {node['html'][:200]}" for node in rule["nodes"])
         if not tab.evaluate(COMES_TO_FIT, width):
             yield f"wider than {width} px"
+        if broken := tab.evaluate(BROKEN_WORDS):
+            yield f"{width} px breaks {broken}"
 
 
 def test_every_page_passes_in_light_and_dark_and_fits_a_phone(chromium, cast, done_take):

@@ -51,6 +51,10 @@ def test_with_no_paired_camera_a_take_is_made_with_the_browsers(page, site, webc
     expect(page.get_by_role("button", name="Start")).to_be_focused()
     page.get_by_role("button", name="Start").click()
     expect(page.locator("#timer")).to_have_text(re.compile("0:(0[2-9]|[1-5])"))
+    for width, height in ((375, 667), (740, 360), (1366, 630), (1280, 720)):
+        page.set_viewport_size({"width": width, "height": height})
+        page.wait_for_function("() => document.documentElement.scrollHeight <= innerHeight")
+        assert page.locator(".stage").bounding_box()["height"] > 100
     page.get_by_role("button", name="Stop").click()
 
     expect(page.locator("#result")).to_contain_text("No score")

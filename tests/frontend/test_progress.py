@@ -62,7 +62,7 @@ def test_every_tab_that_is_shown_opens_and_is_marked(cast, amara):
         nav = re.search('(?s)<nav class="tabs".*?</nav>', user.client.get(amara.get_absolute_url()).text)[0]
         tabs = re.findall('href="(.*?)"', nav)
         assert len(tabs) == count
-        for path in tabs[:2]:
+        for path in tabs:
             page = user.client.get(path).text
             assert f'href="{path}" aria-current="page"' in page, path
             assert 'href="/" aria-current="true"' in page
