@@ -13,7 +13,7 @@ def test_an_upload_that_is_cut_off_goes_on_and_gets_a_score(page, teacher, lesso
     expect(page.get_by_text("Waiting for the site")).to_be_visible()
     page.goto(student)
     page.unroute_all(behavior="ignoreErrors")
-    page.get_by_role("link", name="Today").click()
+    page.locator("#takes").get_by_role("link").click()
     page.get_by_role("link", name="Go on uploading").click()
     page.on(
         "request", lambda request: "/chunk/" in request.url and offsets.append(request.url.split("/")[-1])
