@@ -177,8 +177,10 @@ def test_the_code_and_the_manual_name_only_files_that_exist(source):
 
 def test_the_words_in_italics_are_those_of_the_pages(source):
     quoted = re.findall(r"(?<![*\w])\*([A-Z][^*]*)\*(?!\*)", "".join(map(prose, PAGES.values())))
+    # Between tags, quotes or commas, so that "Edit" is not found in "Edit an exercise".
+    labels = {words.strip(" …:") for words in re.split(r"""[<>{}"`,\n]""", source)}
     assert len(quoted) > 50
-    assert {" ".join(words.split()) for words in quoted if " ".join(words.split()) not in source} == set()
+    assert {part for words in quoted for part in " ".join(words.split()).split(", ")} - labels == set()
 
 
 def anchors(text):
