@@ -62,7 +62,14 @@ class Supervisor:
             with self._lock:
                 if self._stopping.is_set():
                     return
-                process.start()
+                try:
+                    process.start()
+                except (OSError, EOFError) as error:
+                    # Forks are asked for through a socket in the temporary folder, which may be cleared.
+                    log.warning("%s did not start (%s), and will be started afresh", child.function, error)
+                    self._context = multiprocessing.get_context("spawn")
+                    self._stopping.wait(_FIRST_PAUSE_S)
+                    continue
                 self._running.add(process)
             process.join()
             with self._lock:

@@ -58,6 +58,8 @@ def _answer(request: Request, path: Path, headers: dict[str, str], most_bytes: i
             return HttpResponse(status=HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE, headers=refusal)
         status, headers["Content-Range"] = HTTPStatus.PARTIAL_CONTENT, f"bytes {start}-{end - 1}/{size}"
     headers["Content-Length"] = str(end - start)
+    if request.method == "HEAD":
+        return HttpResponse(status=status, headers=headers)
     if end - start <= PIECE_BYTES:
         return HttpResponse(storage.read(path, start, end), status=status, headers=headers)
     return StreamingHttpResponse(one_by_one(_pieces(path, start, end)), status=status, headers=headers)

@@ -39,6 +39,8 @@ def test_a_download_is_taken_up_where_it_broke_off_unless_it_has_changed(cast, d
     table = (done_take.folder / done_take.results_name / "series.csv").read_bytes()
     whole = cast.clara.client.get(url)
     assert (body(whole), int(whole["Content-Length"])) == (table, len(table))
+    head = cast.clara.client.head(url)
+    assert (head.streaming, head["Content-Length"]) == (False, whole["Content-Length"])
     for version, rest in {whole["ETag"]: table[150:], '"another"': table}.items():
         assert body(cast.clara.client.get(url, headers={"Range": "bytes=150-", "If-Range": version})) == rest
 
