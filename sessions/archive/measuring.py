@@ -89,8 +89,8 @@ def _continue(claim: Claim, folder: Path) -> Report | None:
     take, video, last = claim.take, claim.take.video, plan.last_settings(claim.take.video)
     if not last or last | {"regions": video.regions} != plan.as_settings(video):
         return None
-    regions, stored = plan.regions_of(video), series_of(video)
-    from_s = corrected_from_s([Region.from_json(each) for each in last["regions"]], regions)
+    regions, stored, spans = plan.regions_of(video), series_of(video), spans_of(video)
+    from_s = corrected_from_s([Region.from_json(each) for each in last["regions"]], regions, spans)
     if not from_s or not all(
         stored.times_s[0] + LEAD_S < each <= stored.times_s[-1] for each in from_s.values()
     ):
@@ -110,5 +110,5 @@ def _continue(claim: Claim, folder: Path) -> Report | None:
     for kept in [*video.results_folder.glob("motiongram_*.png"), profiles_path(video.results_folder)]:
         shutil.copyfile(kept, folder / kept.name)
     columns: dict[str, Any] = {"time_s": stored.times_s, **stored.columns}
-    whole = Report(take.summary, columns, spans_of(video), take.warnings)
+    whole = Report(take.summary, columns, spans, take.warnings)
     return continued(whole, rest, regions, from_s)

@@ -9,25 +9,41 @@ from vision.movement.gaps import Series, is_about, last_known, region_warnings
 from vision.movement.meters.meter import SERIES
 from vision.movement.regions import Region
 from vision.movement.report import figures_of
-from vision.results import Report
+from vision.results import Report, Span
 
 LEAD_S = 2.0
 """Measuring starts this much earlier, so that the background has settled by the corrected frame."""
 
 
-def corrected_from_s(before: Sequence[Region], after: Sequence[Region]) -> dict[str, float] | None:
+def corrected_from_s(
+    before: Sequence[Region], after: Sequence[Region], spans: Sequence[Span]
+) -> dict[str, float] | None:
     """For each region whose later boxes differ, the time of the first that does. None if more has changed.
 
     A region's first box also holds before its time, so nothing can be kept if that is another.
+    `spans` are those that were measured with `before`.
     """
     if [(each.name, each.kind, min(each.boxes.items())) for each in before] != [
         (each.name, each.kind, min(each.boxes.items())) for each in after
     ]:
         return None
-    changes = {
-        new.name: old.boxes.items() ^ new.boxes.items() for old, new in zip(before, after, strict=True)
-    }
-    return {name: min(changed)[0] for name, changed in changes.items() if changed}
+    from_s = {}
+    for old, new in zip(before, after, strict=True):
+        if changed := old.boxes.items() ^ new.boxes.items():
+            from_s[old.name] = min(changed)[0]
+            if _reaches_back(old, from_s[old.name], spans):
+                return None
+    return from_s
+
+
+def _reaches_back(old: Region, time_s: float, spans: Sequence[Span]) -> bool:
+    """Whether a change of box then may alter earlier frames, as a box holds wherever its shot is shown."""
+    earlier = [span for span in spans if span.start_s < time_s]
+    if any(span.label == "other_shot" and is_about(span, old.name) for span in earlier):
+        return True
+    cuts_s = [span.start_s for span in earlier if span.label in ("cut", "dissolve")]
+    # Every shot so far has a box already, and one that is added after them all does not displace it.
+    return bool(cuts_s) and not (min(old.boxes) < min(cuts_s) and max(old.boxes) < time_s)
 
 
 def continued(whole: Report, rest: Report, regions: Sequence[Region], from_s: Mapping[str, float]) -> Report:

@@ -7,6 +7,7 @@ import pytest
 from tests.performances import SIZE, greys, head, measure, path, small, spans
 from vision.io.video.writer import write_pictures
 from vision.movement import api
+from vision.movement.continuing import corrected_from_s
 
 
 @pytest.fixture(scope="module")
@@ -81,6 +82,62 @@ def test_a_region_that_is_drawn_on_each_shot_is_measured_in_each(played):
     assert report.series["it_qom"][[30, 40]] == pytest.approx(
         measure(pictures[:45], [head(show)], ["difference"]).series["head_1_qom"][[30, 40]], abs=0.03
     )
+
+
+def test_corrections_in_one_shot_do_not_make_another_forgotten(played):
+    show, pictures, _ = played
+    boxes = {0: show.box("head_1")} | {n / 25: (50, 50 + n, 40, 40) for n in range(5, 15)}
+    edited = pictures[:5] + elsewhere(pictures[5:15]) + pictures[15:20]
+    assert spans(measure(edited, [api.Region("it", boxes)], ["difference"]), "other_shot") == []
+
+
+def test_a_shot_is_measured_before_the_time_of_its_box(played, tmp_path):
+    show, pictures, _ = played
+    edited = pictures[:6] + elsewhere(pictures[6:12]) + pictures[12:18] + elsewhere(pictures[18:24])
+    write_pictures(((n / 25, np.dstack([grey] * 3)) for n, grey in enumerate(edited)), tmp_path / "it.mp4")
+    x, y, w, h = show.box("head_1")
+    once = [api.Region("it", {0: (x, y, w, h)})]
+    twice = [api.Region("it", {0: (x, y, w, h), 0.88: (x, SIZE[1] - y - h, w, h)})]
+    before, after, late = (
+        measure(edited, regions, ["difference"], video=tmp_path / "it.mp4", start_s=start_s)
+        for regions, start_s in ((once, 0), (twice, 0), (twice, 0.24))
+    )
+    assert spans(after, "other_shot") == spans(late, "other_shot") == []
+    mirrored = measure(pictures[6:12], once, ["difference"]).series["it_qom"][1:]
+    assert after.series["it_qom"][7:12] == pytest.approx(mirrored, abs=0.02)
+    assert late.series["it_qom"][1:] == pytest.approx(after.series["it_qom"][7:], nan_ok=True)
+
+    # So neither drawing that box nor taking it away leaves the earlier frames as they were.
+    assert corrected_from_s(once, twice, before.spans) is None
+    assert corrected_from_s(twice, once, after.spans) is None
+    thrice = [api.Region("it", {**twice[0].boxes, 0.92: (x, y, w, h)})]
+    assert corrected_from_s(twice, thrice, after.spans) == {"it": 0.92}
+
+
+@pytest.fixture(scope="module")
+def before_a_plain_backdrop():
+    show = small(seed=0, size=(320, 240), duration_s=2)
+    return show, greys(show)
+
+
+@pytest.mark.parametrize("frames", [1, 30])
+def test_light_that_comes_from_another_side_is_not_another_shot(before_a_plain_backdrop, frames):
+    show, pictures = before_a_plain_backdrop
+    slopes = np.interp(range(50), [5, 5 + frames], [-0.3, 0.3])
+    lit = [
+        cv2.convertScaleAbs(grey * np.linspace(1 - slope, 1 + slope, 320))
+        for grey, slope in zip(pictures, slopes, strict=True)
+    ]
+    report = measure(lit, [head(show)], ["difference"])
+    assert spans(report, "other_shot") == []
+    assert np.isfinite(report.series["head_1_qom"][-5:]).all()
+
+
+def test_a_head_in_dimmed_light_is_not_hidden(before_a_plain_backdrop):
+    show, pictures = before_a_plain_backdrop
+    dimmed = pictures[:15] + [cv2.convertScaleAbs(grey, alpha=0.2) for grey in pictures[15:]]
+    report = measure(dimmed, [head(show)], ["flow"])
+    assert [span.label for span in report.spans] == ["light"]
 
 
 def test_a_region_that_is_drawn_on_a_later_shot_belongs_to_that_one(played, tmp_path):

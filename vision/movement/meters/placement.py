@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,7 +17,6 @@ from vision.movement.scene.shots import is_blank, view_since
 PictureAt = Callable[[float], Picture | None]
 """The video's frame at any time, if it can be had."""
 
-_MOST_DRAWINGS = 8
 _CALM_S = 0.5
 """A dissolve may have begun this long before it seems to have."""
 _GLANCE_EVERY, _SEARCH_EVERY = 4, 64
@@ -29,7 +28,7 @@ class Framed(NamedTuple):
     box: Box
 
 
-@dataclass
+@dataclass(eq=False)
 class Drawing:
     """One of a region's boxes, with the pictures by which its shot is known again."""
 
@@ -49,13 +48,14 @@ class Placement:
             raise InputError(f"region {region.name!r} lies outside the picture, which is {width}x{height}")
         past = [each for each in drawings if each.time_s < time_s - SAME_MOMENT_S]
         self._coming = drawings[len(past) :][::-1]
-        self._known = deque(past or drawings[:1], _MOST_DRAWINGS)
-        """The latest is last."""
+        self._past = past
+        """In both, the nearest in time is last."""
+        self._stands_for_a_shot: dict[Drawing, bool] = {}
         self._picture_at, self._last = picture_at, picture
         self._calm: deque[tuple[float, Framed]] = deque(maxlen=round(2 * LONGEST_DISSOLVE_S / _CALM_S))
         """Recent pictures of the shot, with their times."""
         self._calm_s, self._dissolved_s, self._frames_away = -math.inf, -math.inf, 0
-        self._current = self._known[-1]
+        self._current = past[-1] if past else drawings[0]
         self.box, self.in_shot = self._current.box, True
         self.trusted_from_s = time_s
         """Until then the box was measured in a shot that turned out not to be its own."""
@@ -83,7 +83,7 @@ class Placement:
             # A time between two frames means the earlier, which is the one that a player shows.
             drawn_on = picture if self._coming[-1].time_s >= time_s - SAME_MOMENT_S else self._last
             self._take(self._coming.pop(), drawn_on, time_s)
-            drawn = self.drawn
+            drawn = Framed(drawn_on, self.box)
             if interrupted and drawn_on is not picture:
                 self._leave(time_s, scene)
         if not self.in_shot:
@@ -119,9 +119,9 @@ class Placement:
             # Unless the camera has carried the box away from where it is now drawn.
             astray = math.dist(self.box.centre, drawing.box.centre) > min(drawing.box[2:]) / 2
             self._on_trial, self.trusted_from_s = False, time_s if astray else -math.inf
-        if drawing is not self._known[-1]:
-            self._known.append(drawing)
-        drawing.picture, drawing.left = picture, None
+        self._past.append(drawing)
+        self._stands_for_a_shot.clear()
+        drawing.picture, drawing.left = picture.small, None
         self._current, self.box, self.in_shot = drawing, drawing.box, True
         self._calm.clear()
 
@@ -143,13 +143,31 @@ class Placement:
         self._frames_away = 0 if event == Event.CUT else -DISSOLVE_FRAMES
 
     def _recognise(self, picture: Picture, search: bool) -> bool:
-        for drawing in reversed(self._known):
-            drawn_on = self._picture_of(drawing)
-            for known in filter(None, [Framed(drawn_on, drawing.box) if drawn_on else None, drawing.left]):
+        for drawing, drawn_on in self._shots():
+            for known in filter(None, [Framed(drawn_on, drawing.box), drawing.left]):
                 if view := view_since(known.picture, picture, search):
                     self._current, self.box = drawing, view.carry(known.box)
                     return True
         return False
+
+    def _shots(self) -> Iterator[tuple[Drawing, Picture]]:
+        """A drawing for each shot: the latest so far, or else the next to come.
+
+        That depends on the time alone, and not on where measuring began.
+        """
+        shots: list[Picture] = []
+        for drawing in [*reversed(self._past), *reversed(self._coming)]:
+            if not (picture := self._picture_of(drawing)):
+                continue
+            if drawing not in self._stands_for_a_shot:
+                self._stands_for_a_shot[drawing] = not (
+                    drawing.box == Box(0, 0, *picture.size)
+                    or is_blank(picture)
+                    or any(view_since(each, picture, search=False) for each in shots)
+                )
+            if self._stands_for_a_shot[drawing]:
+                shots.append(picture)
+                yield drawing, picture
 
     def _picture_of(self, drawing: Drawing) -> Picture | None:
         drawing.picture = drawing.picture or self._picture_at(drawing.time_s)

@@ -75,7 +75,8 @@ class Presence:
         self._patch = np.zeros((_SIDE, _SIDE), np.uint8)
         self._looks: deque[Look] = deque(maxlen=_LOOKS)
         self._kept: list[Look] = []
-        self._contrast = 0.0
+        self._contrast = self._light = 0.0
+        """The usual contrast of the content, and the brightness of the whole picture that went with it."""
         self._checked_s = self._kept_s = self._clear_s = self._settled_s = -math.inf
 
     def check(self, time_s: float, picture: Picture, box: Box) -> None:
@@ -91,7 +92,7 @@ class Presence:
         tones = _middle(patch, look.part)
         same_tones = tones_apart(look.tones, tones) < _SAME_TONES
         # Where the rest of the box has contrast, the content may only have moved there.
-        faded = patch.std() < _FLAT * self._contrast
+        faded = patch.std() < _FLAT * self._contrast * min(_light(picture) / self._light, 1)
         if not faded and (same_tones or self._finds(look, picture, box)):
             self._see(time_s, picture, box, changed, clearly=same_tones)
         elif max(_middle(changed, look.part).mean(), changed.mean() / 3) < _STILL and self._is_cover(tones):
@@ -122,7 +123,14 @@ class Presence:
         self._looks.append(look := Look(picture, box, part, _middle(self._patch, part)))
         if time_s >= self._kept_s + _KEEP_S and self._activity.any():
             self._kept, self._kept_s = [*self._kept[:1], *self._kept[1:][-_KEPT:], look], time_s
-        self._contrast += (float(look.tones.std()) - self._contrast) * (0.05 if len(self._looks) > 1 else 1)
+        share = 0.05 if len(self._looks) > 1 else 1
+        self._contrast += (float(look.tones.std()) - self._contrast) * share
+        self._light += (_light(picture) - self._light) * share
+
+
+def _light(picture: Picture) -> float:
+    """Never 0, as it is divided by."""
+    return cv2.mean(picture.thumbnail)[0] + 1
 
 
 def _lively_part(activity: NDArray) -> Box:

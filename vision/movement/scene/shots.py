@@ -18,6 +18,7 @@ _AT_REST = 0.3
 _MOST_ZOOM, _LEAST_OVERLAP = 1.3, 0.5
 """A view that differs by more is another shot, even of the same stage: its pixels are other lengths."""
 _LEAST_POINTS = 8
+_SURROUND_PX = 27
 _BLANK = 4
 """The deviation, in grey levels, under which a picture shows nothing."""
 
@@ -45,13 +46,24 @@ def view_since(known: Picture, picture: Picture, search: bool) -> View | None:
 
 def _agreement(old: Grey, new: Grey) -> tuple[float, float]:
     """The shares of the detail that is about in its place, and exactly. Both are 0 for another shot."""
-    if not old.size or cv2.matchTemplate(old, new, cv2.TM_CCOEFF_NORMED)[0, 0] < _ALIKE:
+    # Before a plain backdrop, light and dark are mostly the lighting, which can change within a shot.
+    if not old.size or not (_alike(old, new) or _alike(_evenly_lit(old), _evenly_lit(new))):
         return 0, 0
     counts = compare_blocks(old, new).counts + compare_blocks(new, old).counts
     if not (detailed := counts.sum() - counts[PLAIN]):
         return _KEPT_DETAIL, 0
     kept = 1 - counts[REPLACED] / detailed
     return (kept, counts[STILL] / detailed) if kept >= _KEPT_DETAIL else (0, 0)
+
+
+def _alike(old: NDArray, new: NDArray) -> bool:
+    return bool(cv2.matchTemplate(old, new, cv2.TM_CCOEFF_NORMED)[0, 0] >= _ALIKE)
+
+
+def _evenly_lit(thumbnail: Grey) -> NDArray:
+    """Each pixel against its surroundings. The 4 keeps the grain of dark parts from counting."""
+    levels = thumbnail.astype(np.float32)
+    return levels / (cv2.blur(levels, (_SURROUND_PX, _SURROUND_PX)) + 4)
 
 
 def _matched(known: Picture, picture: Picture) -> View | None:
