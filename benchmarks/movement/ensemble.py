@@ -13,7 +13,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from vision.movement.studies.ensemble.coordination import coordinate
-from vision.movement.studies.ensemble.options import Options
+from vision.movement.studies.ensemble.options import CoordinationOptions
 from vision.movement.studies.measured import Measured, read_tables
 from vision.simulate.concert.performance import Performance
 
@@ -60,7 +60,9 @@ def false_alarms(seed: int, trials: int) -> None:
     for mover in movers:
         rng, alone, among, periodic = np.random.default_rng(seed), [], [], []
         for _ in range(trials):
-            summary = coordinate(measured([mover(rng, 60 * RATE_HZ) for _ in range(4)]), Options()).summary
+            summary = coordinate(
+                measured([mover(rng, 60 * RATE_HZ) for _ in range(4)]), CoordinationOptions()
+            ).summary
             alone += [pair["p"] <= 0.05 for pair in summary["pairs"]]
             among.append(any(pair["coordinated"] for pair in summary["pairs"]))
             periodic += [np.isfinite(region["period_s"]) for region in summary["regions"]]
@@ -81,7 +83,7 @@ def leads(seed: int, trials: int) -> None:
             show = Performance(seed + trial, 2, 120, follow_s=follow_s, together=together, period_s=period_s)
             paths = [show.path_px(name, show.times_s) for name in ("head_1", "head_2")]
             summary = coordinate(
-                measured([path + rng.normal(0, 0.3, path.shape) for path in paths]), Options()
+                measured([path + rng.normal(0, 0.3, path.shape) for path in paths]), CoordinationOptions()
             ).summary
             pair, (right, wrong) = summary["pairs"][0], ("first", "second")[:: int(np.sign(follow_s))]
             errors = abs(pair["lag_s"] - follow_s), abs(summary["regions"][0]["period_s"] / period_s - 1)
@@ -96,13 +98,13 @@ def leads(seed: int, trials: int) -> None:
 
 def cost(seed: int) -> None:
     rng = np.random.default_rng(seed)
-    coordinate(measured([smooth(rng, 500) for _ in range(2)]), Options())
+    coordinate(measured([smooth(rng, 500) for _ in range(2)]), CoordinationOptions())
     for minutes in (30, 120):
         many, start_s = (
             measured([with_gaps(rng, minutes * 60 * RATE_HZ) for _ in range(12)]),
             time.process_time(),
         )
-        coordinate(many, Options())
+        coordinate(many, CoordinationOptions())
         peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         print(
             f"12 regions, {minutes} min: {time.process_time() - start_s:.1f} CPU s, {peak_mb:.0f} MB at most"
@@ -114,7 +116,7 @@ def real(data: Path) -> None:
     regions = tuple(
         f"raga_{player}_pose_{joint}" for player in ("sitar", "tabla") for joint in ("nose", "neck")
     )
-    summary = coordinate(duo, Options(regions)).summary
+    summary = coordinate(duo, CoordinationOptions(regions)).summary
     for row in summary["pairs"] + summary["regions"]:
         print(
             {

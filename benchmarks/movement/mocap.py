@@ -18,7 +18,7 @@ from vision.movement.studies.mocap.capture import Capture, gather
 from vision.movement.studies.mocap.comparison import Pairing, compare
 from vision.movement.studies.mocap.files import read_capture
 from vision.movement.studies.mocap.tables import SCORES, agreement_rows, median_rows
-from vision.movement.studies.mocap.view import View
+from vision.movement.studies.mocap.view import Viewpoint
 from vision.simulate.concert.performance import Performance
 
 
@@ -52,7 +52,7 @@ def real_paths(data: Path, seed: int) -> None:
         found, errors, scores = read_capture(data / "mocap" / name), [], []
         spreads = np.nan_to_num(np.nanstd(found.positions, axis=1).sum(axis=1))
         for marker in np.array(found.names)[np.argsort(-spreads)[:10]]:
-            lag_s, view = rng.uniform(-1, 1), View("z", rng.uniform(-180, 180), rng.uniform(0, 20))
+            lag_s, view = rng.uniform(-1, 1), Viewpoint("z", rng.uniform(-180, 180), rng.uniform(0, 20))
             times_s = np.arange(found.times_s[0] + 1, found.times_s[-1] - 1, 0.04)
             path = resample(found.times_s, found.path(marker), times_s + lag_s)
             path -= np.nanmean(path, axis=0)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from camit_site.commands.progress import progress_line
 from vision.errors import CamitError, InputError
 from vision.movement.options import METHODS
-from vision.movement.studies.ensemble.options import MEASURES, Options
+from vision.movement.studies.ensemble.options import MEASURES, CoordinationOptions
 
 if TYPE_CHECKING:
     from vision.movement.studies.measured import Measured
@@ -72,7 +72,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     each.add_argument("--measure", choices=MEASURES, default="speed", help="default: speed")
     each.add_argument("--window", type=float, metavar="S", help="default: 10, or half of a short clip")
     each.add_argument(
-        "--max-lag", type=float, default=Options.max_lag_s, metavar="S", help="default: %(default)s"
+        "--max-lag",
+        type=float,
+        default=CoordinationOptions.max_lag_s,
+        metavar="S",
+        help="default: %(default)s",
     )
     each.add_argument("--start", type=float, default=0, metavar="S")
     each.add_argument("--end", type=float, metavar="S")
@@ -126,13 +130,13 @@ def _mocap(args: argparse.Namespace) -> None:
     from vision.movement.studies.mocap.comparison import Pairing, compare
     from vision.movement.studies.mocap.files import read_capture
     from vision.movement.studies.mocap.tables import agreement_rows, write_comparison
-    from vision.movement.studies.mocap.view import View
+    from vision.movement.studies.mocap.view import Viewpoint
 
     measured, views = _measured(args.inputs), {}
     for region, view in (text.rpartition("=")[::2] for text in args.view):
         try:
             up, turn, tilt, roll = view.split(",")
-            views[region] = View(up, float(turn), float(tilt), float(roll))
+            views[region] = Viewpoint(up, float(turn), float(tilt), float(roll))
         except ValueError:
             raise CamitError("a --view is REGION=UP,TURN,TILT,ROLL, such as head=z,30,10,0") from None
     with _reading(args.capture), progress_line(args.capture.name) as progress:
@@ -183,7 +187,7 @@ def _ensemble(args: argparse.Namespace) -> None:
     from vision.movement.studies.ensemble.tables import write_coordination
     from vision.movement.studies.ensemble.words import pair_in_words, period_in_words
 
-    options = Options(
+    options = CoordinationOptions(
         tuple(args.region), args.method, args.measure, args.window, args.max_lag, args.start, args.end
     )
     with progress_line("Comparing") as progress:

@@ -11,7 +11,7 @@ from sessions.archive.stored import listed
 from sessions.archive.studies.models import Study
 from vision.measure.gapped import pearson, standardise
 from vision.movement.studies.folder import CURVES
-from vision.movement.studies.mocap.view import View
+from vision.movement.studies.mocap.view import Viewpoint
 from vision.results import Span
 
 _LINE_POINTS = 6000
@@ -29,7 +29,7 @@ def of_comparison(study: Study, place: int, start_s: float, end_s: float) -> dic
     return {"times_s": _listed(times_s[rows]), "lines": lines}
 
 
-def in_view(study: Study, place: int, view: View, start_s: float, end_s: float) -> dict[str, Any]:
+def in_view(study: Study, place: int, view: Viewpoint, start_s: float, end_s: float) -> dict[str, Any]:
     """A stretch's first seconds as two paths on the picture, each of size 1, and r by axis over it all."""
     with np.load(study.folder / CURVES) as stored:
         both = stored[f"{place}_paths"][_rows(stored["times_s"], start_s, end_s, _LINE_POINTS)].astype(

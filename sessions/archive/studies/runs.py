@@ -16,12 +16,12 @@ from sessions.runs.claim import Claim
 from sessions.runs.drafts import draft_folder
 from students.turns import turn
 from vision.errors import CamitError
-from vision.movement.studies.ensemble.options import Options
+from vision.movement.studies.ensemble.options import CoordinationOptions
 from vision.movement.studies.measured import Measured, read_results
 from vision.movement.studies.mocap.comparison import Pairing, compare
 from vision.movement.studies.mocap.files import read_capture
 from vision.movement.studies.mocap.tables import write_comparison
-from vision.movement.studies.mocap.view import View
+from vision.movement.studies.mocap.view import Viewpoint
 
 JOBS: dict[str, list[str]] = {
     Run.Job.COMPARE: [Run.Job.CAPTURE, Run.Job.COMPARE],
@@ -59,7 +59,7 @@ def make_comparison(claim: Claim) -> None:
     if not (capture := claim.take.video.captures.read().first()):
         raise CamitError("the motion capture file has been removed")
     pairings = [
-        Pairing(pair["region"], pair["marker"], pair["view"] and View(**pair["view"]))
+        Pairing(pair["region"], pair["marker"], pair["view"] and Viewpoint(**pair["view"]))
         for pair in options["pairs"]
     ]
 
@@ -78,13 +78,15 @@ def make_comparison(claim: Claim) -> None:
 
 
 def make_coordination(claim: Claim) -> None:
-    """Its options are the fields of `Options`."""
+    """Its options are the fields of `CoordinationOptions`."""
     # These bring numba, which the process that serves pages can do without.
     from vision.movement.studies.ensemble.coordination import coordinate
     from vision.movement.studies.ensemble.tables import write_coordination
 
     def work(measured: Measured, folder: Path) -> dict[str, Any]:
-        return write_coordination(coordinate(measured, Options(**claim.run.options), claim.report), folder)
+        return write_coordination(
+            coordinate(measured, CoordinationOptions(**claim.run.options), claim.report), folder
+        )
 
     _publish(claim, work)
 

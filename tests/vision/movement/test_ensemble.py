@@ -7,7 +7,7 @@ from vision.measure.gapped import pearson, standardise
 from vision.movement.studies.ensemble import chance
 from vision.movement.studies.ensemble.coherence import coherence
 from vision.movement.studies.ensemble.coordination import coordinate
-from vision.movement.studies.ensemble.options import Options
+from vision.movement.studies.ensemble.options import CoordinationOptions
 from vision.movement.studies.ensemble.period import period
 from vision.movement.studies.ensemble.windows import correlograms, pack
 from vision.movement.studies.measured import Measured, measured_from
@@ -22,7 +22,7 @@ def wander(seed):
 
 def study(paths, cuts=(), **options):
     regions = {name: {"flow": path} for name, path in zip("abcd", paths, strict=False)}
-    return coordinate(Measured(TIMES_S[: len(paths[0])], regions, cuts), Options(**options))
+    return coordinate(Measured(TIMES_S[: len(paths[0])], regions, cuts), CoordinationOptions(**options))
 
 
 def detrended_r(a, b):

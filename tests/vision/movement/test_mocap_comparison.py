@@ -8,7 +8,7 @@ from vision.movement.studies.measured import measured_from
 from vision.movement.studies.mocap.capture import gather
 from vision.movement.studies.mocap.comparison import Pairing, compare
 from vision.movement.studies.mocap.tables import median_rows
-from vision.movement.studies.mocap.view import UP_AXES, View, fit_view
+from vision.movement.studies.mocap.view import UP_AXES, Viewpoint, fit_view
 from vision.results import Span
 from vision.simulate.concert.performance import Performance
 
@@ -53,7 +53,7 @@ def test_a_short_capture_is_found_inside_a_long_video():
 
 
 def test_a_view_and_a_lag_that_are_given_are_kept():
-    behind = [Pairing("head_1", "head_1", View("z", 115 - 180))]
+    behind = [Pairing("head_1", "head_1", Viewpoint("z", 115 - 180))]
     found = compare(measured_from(SHOW.times_s, columns()), captured(1), behind, lag_s=1)
     assert track(found)["r_x"] < -0.95 < 0.95 < track(found)["r_y"]
 
@@ -95,7 +95,7 @@ def test_what_cannot_be_compared_is_refused():
 def test_any_view_is_fitted_back(up):
     rng = np.random.default_rng(UP_AXES.index(up))
     view, marker = (
-        View(up, rng.uniform(-170, 170), *rng.uniform(-25, 25, 2)),
+        Viewpoint(up, rng.uniform(-170, 170), *rng.uniform(-25, 25, 2)),
         rng.normal(size=(200, 3)) * [3, 1, 2],
     )
     fitted = fit_view(marker, [7 * view.project(marker)])
@@ -103,7 +103,7 @@ def test_any_view_is_fitted_back(up):
 
 
 def test_a_raised_camera_sees_what_is_further_as_higher():
-    assert View(tilt_deg=30).project(np.array([[0, 1, 0], [1, 0, 0]])) == pytest.approx(
+    assert Viewpoint(tilt_deg=30).project(np.array([[0, 1, 0], [1, 0, 0]])) == pytest.approx(
         np.array([[0, -0.5], [1, 0]])
     )
 

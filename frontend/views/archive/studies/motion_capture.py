@@ -23,7 +23,7 @@ from sessions.models import Run
 from vision.movement.studies.mocap.capture import MAX_CAPTURE_BYTES, find_marker
 from vision.movement.studies.mocap.comparison import BANDWIDTH_S, MAX_BANDWIDTH_S
 from vision.movement.studies.mocap.tables import agreement_rows
-from vision.movement.studies.mocap.view import UP_AXES, View
+from vision.movement.studies.mocap.view import UP_AXES, Viewpoint
 
 JOB = Run.Job.COMPARE
 
@@ -121,10 +121,10 @@ def view(request: Request, video_id: str) -> HttpResponse:
     if request.method == "GET":
         if not form.is_valid():
             return JsonResponse({"error": "That is not a view."}, status=HTTPStatus.BAD_REQUEST)
-        return JsonResponse(curves.in_view(study, place, View(**form.cleaned_data), start_s, end_s))
+        return JsonResponse(curves.in_view(study, place, Viewpoint(**form.cleaned_data), start_s, end_s))
     if "fit" in request.POST or form.is_valid():
         study.options["pairs"][place]["view"] = (
-            None if "fit" in request.POST else asdict(View(**form.cleaned_data))
+            None if "fit" in request.POST else asdict(Viewpoint(**form.cleaned_data))
         )
         runs.start(study.video, JOB, study.options)
     else:

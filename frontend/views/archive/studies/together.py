@@ -20,7 +20,7 @@ from sessions.archive.studies.following import usual_regions
 from sessions.archive.studies.models import Study
 from sessions.models import Run
 from vision.errors import CamitError
-from vision.movement.studies.ensemble.options import MAX_REGIONS, PREFERRED_METHODS, Options
+from vision.movement.studies.ensemble.options import MAX_REGIONS, PREFERRED_METHODS, CoordinationOptions
 from vision.movement.studies.ensemble.words import pair_in_words, period_in_words
 
 JOB = Run.Job.COORDINATE
@@ -42,7 +42,7 @@ class OptionsForm(forms.Form):
 
     def __init__(self, data: Any, summary: dict[str, Any], earlier: dict[str, Any]) -> None:
         names = [region["name"] for region in summary["regions"]]
-        super().__init__(data, initial=asdict(Options(tuple(usual_regions(summary)))) | earlier)
+        super().__init__(data, initial=asdict(CoordinationOptions(tuple(usual_regions(summary)))) | earlier)
         methods = [method for method in PREFERRED_METHODS if method in summary["options"]["methods"]]
         choices = {
             "regions": [(name, name) for name in names],
@@ -56,7 +56,7 @@ class OptionsForm(forms.Form):
             if not 2 <= len(self.cleaned_data["regions"]) <= MAX_REGIONS:
                 raise forms.ValidationError(f"Choose from 2 to {MAX_REGIONS} regions.")
             try:
-                Options(**self.cleaned_data)
+                CoordinationOptions(**self.cleaned_data)
             except CamitError as error:
                 raise forms.ValidationError(str(error)) from error
 

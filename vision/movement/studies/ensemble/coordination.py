@@ -16,7 +16,12 @@ from vision.measure.gapped import standardise
 from vision.movement.regions import Box
 from vision.movement.studies.ensemble import chance
 from vision.movement.studies.ensemble.coherence import Coherence, coherence
-from vision.movement.studies.ensemble.options import MAX_REGIONS, PREFERRED_METHODS, WINDOW_S, Options
+from vision.movement.studies.ensemble.options import (
+    MAX_REGIONS,
+    PREFERRED_METHODS,
+    WINDOW_S,
+    CoordinationOptions,
+)
 from vision.movement.studies.ensemble.period import period
 from vision.movement.studies.ensemble.windows import Packed, correlograms, heights, pack, peaks
 from vision.movement.studies.measured import Measured
@@ -64,7 +69,7 @@ class Coordination:
 
 
 def coordinate(
-    measured: Measured, options: Options, progress: Callable[[float], None] = lambda _: None
+    measured: Measured, options: CoordinationOptions, progress: Callable[[float], None] = lambda _: None
 ) -> Coordination:
     options = _settled(measured, options)
     every = math.ceil(measured.rate_hz / _MAX_RATE_HZ)
@@ -166,7 +171,7 @@ def _against_chance(
     return strengths, Windows(grams, r, lags / rate_hz, chance_r if signed else max(chance_r, 0))
 
 
-def _settled(measured: Measured, options: Options) -> Options:
+def _settled(measured: Measured, options: CoordinationOptions) -> CoordinationOptions:
     names = tuple(dict.fromkeys(options.regions or measured.regions))
     for name in names:
         if name not in measured.regions:

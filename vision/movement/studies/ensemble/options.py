@@ -13,7 +13,7 @@ LAG_RANGE_S = (0.2, 5)
 
 
 @dataclass(frozen=True)
-class Options:
+class CoordinationOptions:
     regions: tuple[str, ...] = ()
     """Empty is all of them."""
     method: str = ""

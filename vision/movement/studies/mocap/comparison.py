@@ -13,7 +13,7 @@ from vision.measure.gapped import change, pearson, resample, standardise
 from vision.movement.studies.measured import MAX_GRID_CELLS, Measured
 from vision.movement.studies.mocap.capture import Capture
 from vision.movement.studies.mocap.lag import counted, fine_lag, rough_lag
-from vision.movement.studies.mocap.view import View, fit_view
+from vision.movement.studies.mocap.view import Viewpoint, fit_view
 
 BANDWIDTH_S = 1.0
 MAX_BANDWIDTH_S = 10
@@ -30,7 +30,7 @@ _WEAK_R = 0.6
 class Pairing:
     region: str
     marker: str
-    view: View | None = None
+    view: Viewpoint | None = None
     """None is to have it fitted."""
 
 
@@ -90,7 +90,7 @@ def compare(
             )
         seen = methods.get("track", methods.get("flow", np.full((len(marker), 2), np.nan)))
         aligned[pairing.region], results = np.column_stack([marker, seen]), {}
-        turned = (view or View()).project(marker)
+        turned = (view or Viewpoint()).project(marker)
         for method, seen in methods.items():
             found = _curves(measured, seen, turned, bandwidth_s)
             curves |= {(pairing.region, method, axis): each for axis, each in found.items()}
@@ -104,7 +104,7 @@ def compare(
                 "region": pairing.region,
                 "kind": measured.described.get(pairing.region, {}).get("kind", "other"),
                 "marker": pairing.marker,
-                "view": asdict(view or View()),
+                "view": asdict(view or Viewpoint()),
                 "view_from": "you" if pairing.view else "fit" if view else "default",
                 "methods": results,
             }
@@ -127,7 +127,7 @@ def _check(measured: Measured, pairings: Sequence[Pairing], bandwidth_s: float) 
         raise CamitError(f"the smoothing must be from 0 to {MAX_BANDWIDTH_S} s")
 
 
-def _fitted(measured: Measured, region: str, marker: Floats) -> View | None:
+def _fitted(measured: Measured, region: str, marker: Floats) -> Viewpoint | None:
     """One for all methods, so that none is favoured, and one a region, as a lens sees each from a side."""
     seen = [measured.velocity(each) for each in measured.regions[region].values() if each.ndim == 2]
     return fit_view(measured.velocity(marker), seen)

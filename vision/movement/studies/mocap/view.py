@@ -26,7 +26,7 @@ _LEVEL_BONUS = 1e-3
 
 
 @dataclass(frozen=True)
-class View:
+class Viewpoint:
     """With z up and no angles, the camera looks along y and has x on its right."""
 
     up: str = "z"
@@ -56,7 +56,7 @@ def _picture_axes(cameras: Rotation) -> Floats:
     return cameras.as_matrix().swapaxes(-1, -2)[..., [0, 2], :] * [[1], [-1]]
 
 
-def fit_view(marker: Floats, seen: Sequence[Floats]) -> View | None:
+def fit_view(marker: Floats, seen: Sequence[Floats]) -> Viewpoint | None:
     """The view in which a marker's velocity (n, 3) is most like those `seen` in the picture, each (n, 2).
 
     The paper turns it by eye. This fits one rotation and one scale, so it cannot stretch or shear a path to
@@ -87,4 +87,4 @@ def fit_view(marker: Floats, seen: Sequence[Floats]) -> View | None:
     camera = (Rotation.from_rotvec(step) * start).as_matrix()
     up = max(UP_AXES, key=lambda name: np.dot(_UPRIGHT[name][2], camera[:, 2]))
     angles = Rotation.from_matrix(np.array(_UPRIGHT[up]) @ camera).as_euler("ZXY", degrees=True) * [1, -1, 1]
-    return View(up, *(np.round(angles, 1) + 0.0).tolist())
+    return Viewpoint(up, *(np.round(angles, 1) + 0.0).tolist())
