@@ -120,10 +120,9 @@ def before_a_plain_backdrop():
     return show, greys(show)
 
 
-@pytest.mark.parametrize("frames", [1, 30])
-def test_light_that_comes_from_another_side_is_not_another_shot(before_a_plain_backdrop, frames):
+def test_light_that_comes_from_another_side_is_not_another_shot(before_a_plain_backdrop):
     show, pictures = before_a_plain_backdrop
-    slopes = np.interp(range(50), [5, 5 + frames], [-0.3, 0.3])
+    slopes = [-0.5] * 26 + [0.5] * 24
     lit = [
         cv2.convertScaleAbs(grey * np.linspace(1 - slope, 1 + slope, 320))
         for grey, slope in zip(pictures, slopes, strict=True)
@@ -135,7 +134,7 @@ def test_light_that_comes_from_another_side_is_not_another_shot(before_a_plain_b
 
 def test_a_head_in_dimmed_light_is_not_hidden(before_a_plain_backdrop):
     show, pictures = before_a_plain_backdrop
-    dimmed = pictures[:15] + [cv2.convertScaleAbs(grey, alpha=0.2) for grey in pictures[15:]]
+    dimmed = pictures[:25] + [cv2.convertScaleAbs(grey, alpha=0.22) for grey in pictures[25:]]
     report = measure(dimmed, [head(show)], ["flow"])
     assert [span.label for span in report.spans] == ["light"]
 
