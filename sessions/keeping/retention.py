@@ -14,7 +14,6 @@ from sessions.keeping.models import Retention
 from sessions.keeping.seals import seal
 from sessions.kinds import KINDS
 from sessions.models import Run, Take, TakeQuerySet
-from sessions.runs import lifecycle
 from sessions.scoring.readings import chunk_path
 from students.models import Student
 from students.storage import api as storage
@@ -58,19 +57,17 @@ def _remove_footage(take: Take) -> None:
         # Somebody may have labelled it just now.
         if not (now := due(timezone.now()).filter(pk=take.pk).first()):
             return
-        if now.state == Take.State.UNFINISHED:
-            # Never scored, so it is nothing but footage.
-            lifecycle.delete(now)
-        else:
-            # An agent that comes back with the rest of it after so long may drop its copy too.
-            now.set(has_footage=False, replay_name="", awaits_frames=False)
-            transaction.on_commit(lambda: _remove_files(now))
+        # A second analysis that failed can no longer be tried again, so the results of the first stand.
+        state = Take.State.DONE if now.results_name else now.state
+        # An agent that comes back with the rest of it after so long may drop its copy too.
+        now.set(state=state, has_footage=False, replay_name="", awaits_frames=False)
+        transaction.on_commit(lambda: _remove_files(now))
 
 
 def _remove_files(take: Take) -> None:
     results = take.folder / take.results_name
     caches = [path for pattern in CACHES for path in take.folder.glob(pattern)]
-    for path in (take.recording_path, *results.glob("*.mp4"), *caches):
+    for path in (take.recording_path, take.upload_path, *results.glob("*.mp4"), *caches):
         path.unlink(missing_ok=True)
     for folder in (sound_folder(take), chunk_path(results, 0).parent):
         shutil.rmtree(folder, ignore_errors=True)

@@ -51,15 +51,22 @@ def test_old_footage_goes_a_day_after_the_teacher_says_so_and_its_score_stays(ca
 
 
 def test_footage_goes_though_its_agent_never_came_back_or_it_was_never_scored(cast, old_take, new_take):
-    old_take.set(awaits_frames=True)
-    unscored = new_take(b"frames", started_at=old_take.started_at)
+    old_take.set(awaits_frames=True, state=Take.State.UNFINISHED)
+    unscored = new_take(b"frames", started_at=old_take.started_at, upload_name="scales.mov")
+    unscored.upload_path.write_bytes(b"video")
     lifecycle.cancel(unscored)
     Retention.objects.create(teacher=cast.clara, days=31, chosen_at=days_ago(2))
     remove_old_footage()
-    assert list(Take.objects.values_list("pk", "has_footage", "awaits_frames")) == [
-        (old_take.pk, False, False)
-    ]
-    assert not old_take.recording_path.exists() and not unscored.folder.exists()
+    assert set(Take.objects.values_list("pk", "state", "score", "has_footage", "awaits_frames")) == {
+        (old_take.pk, Take.State.DONE, old_take.score, False, False),
+        (unscored.pk, Take.State.UNFINISHED, None, False, False),
+    }
+    storage.look_again()
+    assert not old_take.recording_path.exists() and not list(files_under(unscored.folder))
+    assert cast.clara.client.get(f"{old_take.get_absolute_url()}series.csv").status_code == 200
+    page = cast.clara.client.get(unscored.get_absolute_url()).text
+    assert "never analysed" in page and "Try again" not in page and "Every frame" not in page
+    assert not any(problems for _, problems in check())
 
 
 def test_labelled_footage_is_spared_and_so_is_what_another_teacher_wants(cast, old_take):
