@@ -1,5 +1,6 @@
 """The run that surveys recordings: for whatever keeps happening, or for more like some marks."""
 
+import hashlib
 from collections import Counter
 from functools import partial
 
@@ -60,15 +61,42 @@ def add_to_galleries(take: Take) -> None:
         return
     galleries = Survey.objects.filter(**Scope.around(take).fields, source__in=sources, sought="")
     for gallery in galleries.select_related("run"):
-        run = gallery.run if gallery.is_busy else None
-        # One that waits will read what there is when it begins, so a shelf of videos costs one run.
-        if run and run.state == Run.State.QUEUED:
+        # One that waits reads what there is when it begins, and one that runs catches up when it ends.
+        if gallery.is_busy or not gallery.found_at:
             continue
         # A video's whole picture is the same however often it is measured.
         if gallery.source == PICTURE and gallery.findings.filter(take=take).exists():
             continue
-        if run or gallery.found_at:
-            start(gallery, run.options["grain"] if run else None)
+        run = gallery.run
+        if not run or run.state != Run.State.DONE or _has_missed(gallery, run):
+            start(gallery)
+
+
+@transaction.atomic
+def catch_up(run: Run) -> None:
+    """After a gallery's run: one more for all that arrived meanwhile, so a shelf of videos costs few."""
+    take_turn(run.student_id)
+    ended = Survey.objects.filter(run=run, run__state__in=[Run.State.DONE, Run.State.FAILED])
+    # One that failed before it had noted what there was would only fail again.
+    if gallery := ended.filter(take=None, sought="", run__options__has_key="offered").first():
+        assert gallery.run
+        if _has_missed(gallery, gallery.run):
+            start(gallery, gallery.run.options["grain"])
+
+
+def _has_missed(survey: Survey, run: Run) -> bool:
+    return not set(_offered(survey)) <= set(run.options.get("offered", ()))
+
+
+def _offered(survey: Survey) -> list[str]:
+    """A short digest for each take that the survey could read, which changes when its series does."""
+    scope = Scope.of(survey)
+    keys = set(scope.sources().get(survey.source, ()))
+    return [
+        hashlib.sha256(f"{key}{'' if survey.source == PICTURE else name}".encode()).hexdigest()[:12]
+        for key, name in scope.takes().values_list("pk", "results_name")
+        if key in keys
+    ]
 
 
 def cancel(survey: Survey) -> None:
@@ -80,6 +108,7 @@ def run_survey(claim: Claim) -> None:
         # Its take or its collection has been deleted.
         claim.run.delete()
         raise Lost
+    claim.run.as_claimed().update(options=claim.run.options | {"offered": _offered(survey)})
     marks, warnings = _marks_for(survey), list[str]()
     if survey.sought and len(marks) < Mark.FEWEST:
         raise CamitError(f"it has to be marked at least {Mark.FEWEST} times first")

@@ -7,7 +7,7 @@ from sessions.archive import annotated, elan, intake, measuring, proposing
 from sessions.archive.studies import captures
 from sessions.archive.studies.runs import make_comparison, make_coordination
 from sessions.behaviours.intake import read_upload
-from sessions.behaviours.surveying import add_to_galleries, run_survey
+from sessions.behaviours.surveying import add_to_galleries, catch_up, run_survey
 from sessions.keeping.inventory import Owner, as_it_is_now, name_of
 from sessions.keeping.seals import seal
 from sessions.models import Run
@@ -48,6 +48,8 @@ def execute(run_id: int) -> None:
         lifecycle.fail(run, "something went wrong inside CAMIT; the site's log has the details")
     try:
         with storage.visit():
+            if run.job == Run.Job.SURVEY:
+                catch_up(run)
             _put_to_rest(run.take or Student(pk=run.student_id))
     except OSError as error:
         log.warning("The files of %s were not sealed: %s", run, error)

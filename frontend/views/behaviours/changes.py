@@ -50,7 +50,10 @@ def _chosen(asked: QueryDict, field: str, results: Results) -> Behaviour:
     for behaviour in results.behaviours:
         if asked.get(field) == str(behaviour.key) and asked.get("edition") == results.survey.edition:
             return behaviour
-    raise CamitError("The behaviours have changed since that page was opened. Here they are now: try again.")
+    again = "try again"
+    if asked.get("action") == "rename":
+        again = f"choose the one that you meant to call “{clean_name(asked.get('name', ''))}”"
+    raise CamitError(f"The behaviours have changed since that page was opened. Here they are now: {again}.")
 
 
 def clean_name(typed: str) -> str:

@@ -98,7 +98,7 @@ def test_a_name_that_is_empty_taken_or_for_older_results_is_refused(survey, chan
         ({"name": "x" * 61}, "at most 60"),
         ({"name": "a\0b"}, "Give it a name"),
         ({"name": "behaviour 2"}, "merge them"),
-        ({"name": "Scales", "edition": "2020"}, "have changed"),
+        ({"name": "Scales", "edition": "2020"}, "meant to call “Scales”"),
     ]:
         assert words in change(survey, "rename", "Behaviour 1", follow=True, **fields).text
     assert not survey.student.namings.exists()

@@ -12,9 +12,11 @@ from sessions.behaviours.results import results_of
 from sessions.models import Run
 from sessions.progress.counting import practised
 from sessions.runs import lifecycle
+from sessions.worker.jobs import execute
 from tests.made_up_takes import add_take
 from tests.surveys import purity, shown, simulated_table
 from vision.behaviour import api
+from vision.errors import CamitError
 from vision.io.outputs import write_report
 from vision.results import Report
 from vision.simulate import behaviour
@@ -68,6 +70,37 @@ def test_a_new_recording_joins_a_gallery_by_itself_and_only_one_that_there_is(ca
     work()
     assert "Scales" in {span.label for span in spans_in(gallery, second)}
     assert "Scales" in cast.clara.client.get(overview).text
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_a_running_survey_ends_and_one_more_reads_what_came_meanwhile(cast, upload, work, monkeypatch, fails):
+    data, looked_through = simulated_table(SCRIPT[:4])[0], []
+    first = upload("a.csv", data)
+    work()
+    first.refresh_from_db()
+    gallery = surveying.survey_of(sources.Scope(first.student), first.summary["source"])
+
+    def discover(recordings, *_):
+        looked_through.append(len(recordings))
+        if len(looked_through) == 1:
+            for name in ("b.csv", "c.csv"):
+                take = upload(name, data)
+                execute(take.runs.get().pk)
+                surveying.cancel(take.surveys.get())
+            looked_through.append(Run.objects.get(surveys=gallery) == gallery.run and "left alone")
+            if fails:
+                raise CamitError("nothing moves")
+        return []
+
+    monkeypatch.setattr(surveying, "_discover", discover)
+    surveying.start(gallery)
+    work()
+    assert looked_through == [1, "left alone", 3]
+    surveying.add_to_galleries(first)
+    assert not Run.objects.active().exists()
+    first.set(results_name="results-anew")
+    surveying.add_to_galleries(first)
+    assert Run.objects.active().count() == 1
 
 
 def test_a_lesson_video_gets_its_behaviours_and_plays(cast, upload, work, tmp_path):
