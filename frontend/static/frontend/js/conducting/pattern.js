@@ -51,7 +51,7 @@ export class Pattern {
     const lengthS = bpm && this.#ideal ? (60 / bpm) * this.#ideal.beats.length : TRAIL.plainS;
     const pieces = this.#pieces.map(() => []);
     let later = null;
-    for (const { time_s: timeS, values } of readings.toReversed()) {
+    for (const { time_s: timeS, values } of [...readings].reverse()) {
       const age = Math.floor(((now.time_s - timeS) / lengthS) * TRAIL.pieces);
       // No line is drawn across a gap: where the hand went is not known.
       if (age >= TRAIL.pieces || (later?.timeS ?? now.time_s) - timeS > TRAIL.gapS) break;

@@ -20,7 +20,18 @@ const format = (timeMs, parts) => new Date(timeMs).toLocaleString("en-GB", { tim
 const when = (take) => format(ms(take.at), { dateStyle: "medium", timeStyle: "short" });
 const seconds = (some) => some.reduce((sum, take) => sum + take.duration_s, 0);
 
-const days = Map.groupBy(takes, dayOf);
+// Older iPads lack Map.groupBy.
+function grouped(some, keyOf) {
+  const groups = new Map();
+  for (const take of some) {
+    const key = keyOf(take);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(take);
+  }
+  return groups;
+}
+
+const days = grouped(takes, dayOf);
 
 function timeAxis() {
   const [fromMs, toMs] = [ms(dayOf(takes[0])) - DAY_MS / 2, ms(dayOf(takes.at(-1))) + 1.5 * DAY_MS];
@@ -45,7 +56,7 @@ function points(some, y, second) {
 }
 
 function drawScores() {
-  const cameras = Map.groupBy(scored, (take) => take.camera);
+  const cameras = grouped(scored, (take) => take.camera);
   const [traces, changes] = [[], []];
   for (const [camera, own] of cameras) {
     const starts = [...own.keys()].filter((index) => own[index].scorer !== own[index - 1]?.scorer);
@@ -69,7 +80,7 @@ function drawScores() {
 function drawPostures() {
   const chips = [...document.querySelectorAll("[data-side][data-label]")];
   const labels = [...new Set(chips.map((chip) => chip.dataset.label))];
-  const played = [...Map.groupBy(takes.filter((take) => !take.guided), dayOf)];
+  const played = [...grouped(takes.filter((take) => !take.guided), dayOf)];
   const [unit, unitS] = played.some(([, some]) => seconds(some) >= 120) ? ["min", 60] : ["s", 1];
   for (const side of SIDES) {
     const traces = chips.filter((chip) => chip.dataset.side === side).map((holder) => {

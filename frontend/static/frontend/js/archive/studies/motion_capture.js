@@ -16,7 +16,7 @@ function overlaid({ times_s: x, lines }, axis, palette) {
   const methods = Object.keys(METHODS).filter((method) => lines[`${method}_${axis}`]);
   const known = (method) => lines[`${method}_${axis}`][1].filter((value) => value !== null).length;
   // The marker is scaled afresh over what each method saw. The fullest stands for all.
-  const fullest = methods.toSorted((a, b) => known(b) - known(a))[0];
+  const fullest = [...methods].sort((a, b) => known(b) - known(a))[0];
   const line = (y, name, style) => ({ x, y, name, mode: "lines", line: style });
   const traces = methods.map((method) => {
     const name = `${METHODS[method]}, r = ${rounded(pair.methods[method][`r_${axis}`])}`;
