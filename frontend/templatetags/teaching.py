@@ -7,14 +7,13 @@ from django import template
 from django.template import Context
 from django.urls import reverse
 
-from frontend.views.teaching.status import doubt, status
+from frontend.views.teaching.status import status
 from sessions.models import Take
 from sessions.posture.categories import categories_for
 from sessions.teaching import guided
 from students.models import Student
 
 register = template.Library()
-register.filter(doubt)
 
 
 @register.inclusion_tag("frontend/teaching/parts/guided.html")
@@ -35,7 +34,8 @@ def guided_url(context: Context, take: Take) -> str:
 @register.inclusion_tag("frontend/teaching/parts/guided_result.html", takes_context=True)
 def guided_result(context: Context, take: Take, recordable: bool) -> dict[str, Any]:
     again = guided_url(context, take) if recordable else ""
-    return {"take": take, "shown": take.labels.exists(), "status": status(take.student), "again": again}
+    now = status(take.student, context["user"])
+    return {"take": take, "shown": take.labels.exists(), "status": now, "again": again}
 
 
 @register.inclusion_tag("frontend/teaching/parts/labelling.html", takes_context=True)

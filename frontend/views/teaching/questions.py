@@ -26,7 +26,7 @@ def questions(request: Request, student_id: str) -> HttpResponse:
 def batch(request: Request, student_id: str) -> HttpResponse:
     student = get_object_or_404(Student.objects.editable_by(request.user), pk=student_id)
     # Before the questions: they appear as learning ends, and the page must not see neither.
-    now = status(student)
+    now = status(student, request.user)
     clips = [
         {
             "url": reverse("answer", args=[student.pk, each.pk]),

@@ -1,4 +1,4 @@
-"""Where a student's teaching stands, in the teacher's words."""
+"""Where a student's teaching stands, in plain words."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,14 +6,9 @@ from typing import Any
 from sessions.models import Run
 from sessions.posture.categories import GOOD, Categories, Posture
 from sessions.posture.models import PostureModel
-from students.models import Student
+from students.models import Student, User
 
 _ENOUGH_S, _RELIABLE = 5, 0.9
-_DOUBTS: dict[str, str] = {
-    PostureModel.Doubt.WORSE: "It makes more mistakes than before.",
-    PostureModel.Doubt.FORGETS: "It has not seen enough of every posture yet.",
-    PostureModel.Doubt.CONFUSED: "The different postures looked too much alike.",
-}
 
 
 @dataclass(frozen=True)
@@ -26,34 +21,36 @@ class Standing:
     need: str
 
 
-def status(student: Student) -> dict[str, Any]:
+def status(student: Student, user: User) -> dict[str, Any]:
     """For the pages that wait for learning to end."""
     runs = list(student.runs.filter(job=Run.Job.TEACH))
     newest = student.posture_models.order_by("-pk").first()
     busy = any(run.is_active for run in runs)
+    is_teacher = Student.objects.editable_by(user).filter(pk=student.pk).exists()
     return {
         "busy": busy,
         "in_use": [str(each) for each in student.posture_models.filter(in_use=True)],
-        "news": "Learning…" if busy else _news(runs[-1] if runs else None, newest),
+        "news": "Learning…" if busy else _news(runs[-1] if runs else None, newest, is_teacher),
     }
 
 
-def doubt(version: PostureModel) -> str:
-    """Why it waits for the teacher."""
-    return _DOUBTS[version.doubt]
-
-
-def _news(run: Run | None, newest: PostureModel | None) -> str:
+def _news(run: Run | None, newest: PostureModel | None, is_teacher: bool) -> str:
+    """Versions and percentages are for those who choose between versions."""
     if run and run.error:
         return f"CAMIT could not learn: {run.error}."
     if run and run.options.get("too_few"):
         return "There are too few examples to learn from. CAMIT needs to see hands playing with good posture."
     if not newest:
         return ""
+    if newest.doubt and not is_teacher:
+        return "CAMIT is not sure of these examples yet. More examples will help."
     if newest.doubt:
-        return f"Version {newest.number} is ready but not in use. {doubt(newest)} More examples will help."
+        why = newest.get_doubt_display()
+        return f"Version {newest.number} is ready but not in use. {why} More examples will help."
     if not newest.in_use:
         return ""
+    if not is_teacher:
+        return "CAMIT has learnt these hands."
     news = f"CAMIT has learnt these hands. Version {newest.number} is in use."
     if newest.accuracy is None:
         return news

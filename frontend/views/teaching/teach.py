@@ -60,7 +60,7 @@ def teach(request: Request, student_id: str) -> HttpResponse:
         "student": student,
         "editable": Student.objects.editable_by(request.user).filter(pk=student.pk).exists(),
         "recordable": Student.objects.recordable_by(request.user).filter(pk=student.pk).exists(),
-        "status": status(student),
+        "status": status(student, request.user),
         "lines": [_line(camera, line, categories) for camera, line in lines.items() if line],
         "postures": list(categories),
         "labelled": student.takes.annotate(examples=Count("labels"))
@@ -77,7 +77,8 @@ def teach(request: Request, student_id: str) -> HttpResponse:
 def progress(request: Request, student_id: str) -> HttpResponse:
     student = get_object_or_404(Student.objects.visible_to(request.user), pk=student_id)
     rescoring = student.runs.active().filter(job=Run.Job.RESCORE).first()
-    return JsonResponse(status(student) | {"rescoring": rescoring.progress if rescoring else None})
+    now = status(student, request.user)
+    return JsonResponse(now | {"rescoring": rescoring.progress if rescoring else None})
 
 
 def _editable(request: Request, student_id: str) -> Student:

@@ -42,6 +42,8 @@ def test_labels_make_a_model_that_scores_this_students_next_take_and_nobody_else
 
     assert show(second, ["correct"]).recall == {"correct": 1.0}
     assert "100% of the time" in page(cast).text
+    own = cast.amara.client.get(f"/students/{cast.amara.student.pk}/teach/").text
+    assert "has learnt these hands" in own and "of the time" not in own and "version" not in own.lower()
     assert page(cast).context["lines"][0].neediest.posture.label in ("low_wrists", "flat_hands")
 
 
@@ -98,7 +100,8 @@ def test_a_student_teaches_alone_in_a_guided_minute_and_again_when_the_camera_ha
         assert guide(cast.amara, take) == {200}
         work()
         assert take.score is None
-        assert f"Version {number} is in use" in cast.amara.client.get(take.get_absolute_url()).text
+        assert "has learnt these hands" in cast.amara.client.get(take.get_absolute_url()).text
+        assert f"Version {number} is in use" in cast.clara.client.get(take.get_absolute_url()).text
         assert play(["correct"], turn).score == 100
 
     ordinary = play()
