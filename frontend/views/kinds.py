@@ -6,7 +6,7 @@ from typing import Any
 
 from frontend.views.conducting import live as conducting_live
 from frontend.views.conducting import panel as conducting_panel
-from frontend.views.posture import posture_panel
+from frontend.views.posture import panel as posture_panel
 from sessions.models import Take
 from students.models import Student
 

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.frame import TableFrame
+from vision.io.drawing.annotate import GROUND, WHITE
 
 _SIZE_PX = np.array([480, 360])
 _FILLED = 0.85
 _TRAIL_S = 1.5
-_GROUND, _TRAIL, _PALM = (24, 29, 40), (163, 173, 255), (255, 255, 255)
+_TRAIL, _PALM = (163, 173, 255), WHITE
 
 
 def pictures(table: TableFrame) -> Iterator[NDArray[np.uint8]]:
@@ -25,7 +26,7 @@ def pictures(table: TableFrame) -> Iterator[NDArray[np.uint8]]:
     points = (
         np.nan_to_num((places - (low + high) / 2) / unit + _SIZE_PX / 2).clip(0, _SIZE_PX).astype(np.int32)
     )
-    ground = np.full((*_SIZE_PX[::-1], 3), _GROUND, np.uint8)
+    ground = np.full((*_SIZE_PX[::-1], 3), GROUND, np.uint8)
     trail: deque[tuple[float, NDArray]] = deque()
     for time_s, point, is_seen in zip(table.times_s.tolist(), points, seen, strict=True):
         rgb = ground.copy()

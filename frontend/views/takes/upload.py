@@ -3,7 +3,7 @@
 from http import HTTPStatus
 
 from django import forms
-from django.http import Http404, HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_http_methods
 
@@ -44,10 +44,7 @@ def chunk(request: Request, take_id: str, offset: int) -> HttpResponse:
     students = Student.objects.uploadable_by(request.user)
     takes = Take.objects.filter(student__in=students, made_by=request.user).exclude(upload_name="")
     take = get_object_or_404(takes, pk=take_id)
-    try:
-        in_step = uploads.append(take, offset, request.body)
-        if in_step and take.kind == KIND and take.state != Take.State.UPLOADING:
-            shelving.refuse_without_picture(take)
-    except Take.DoesNotExist as error:
-        raise Http404 from error
+    in_step = uploads.append(take, offset, request.body)
+    if in_step and take.kind == KIND and take.state != Take.State.UPLOADING:
+        shelving.refuse_without_picture(take)
     return position_of(take, HTTPStatus.OK if in_step else HTTPStatus.CONFLICT)
