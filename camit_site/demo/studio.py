@@ -13,7 +13,6 @@ from django.utils.crypto import salted_hmac
 from camit_site.demo import conductor
 from camit_site.demo.camera import simulated_camera
 from camit_site.demo.pianists import FIVE_FINGERS, MINUET, PIANISTS, Pianist
-from sessions.kinds import DEFAULT_KIND
 from sessions.scoring.analysis import warm_up
 from students.assignments import Assignment
 from students.models import Device, Student, User
@@ -78,7 +77,7 @@ def password() -> str:
 def run_camera(address: str) -> None:
     """An agent like any other, for as long as its camera is not removed."""
     if device := teacher().devices.filter(name__in=[_CAMERA, _FORMER_CAMERA], simulated=True).first():
-        warm_up([DEFAULT_KIND])
+        warm_up()
         authority = settings.OWN_CERTIFICATE.read_text() if settings.OWN_CERTIFICATE else ""
         pairing = Pairing(f"{address}/", issue_token(device), authority)
         try:

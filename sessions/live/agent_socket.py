@@ -5,7 +5,7 @@ import json
 import logging
 from uuid import UUID
 
-from sessions.kinds import DEFAULT_KIND, known_kind
+from sessions.kinds import known_kind
 from sessions.live.capacity import FULL, Place
 from sessions.live.groups import REVOKED, Message, agent_group, pages_group
 from sessions.live.paired_camera import PairedCamera
@@ -97,7 +97,7 @@ class AgentSocket(Socket):
                 await self.dismiss({"reason": _NOT_UNDERSTOOD})
 
     async def _hello(self, simulated: bool, spooled: list[object]) -> None:
-        await in_thread(warm_up, [DEFAULT_KIND])
+        await in_thread(warm_up)
         news = {"type": "dismiss", "reason": _REPLACED, "by": self.channel_name}
         await self.channel_layer.group_send(self._own_group, news)
         await self.channel_layer.group_add(self._own_group, self.channel_name)

@@ -27,7 +27,7 @@ class BrowserCamera:
     """
 
     def __init__(self, student: Student, kind: str = DEFAULT_KIND) -> None:
-        warm_up([kind])
+        warm_up()
         self._trim = loaded(ANALYSES[kind].trimmer())
         self._stream: Stream = Preview(kind, student)
         self._packer = Packer(self._trim)

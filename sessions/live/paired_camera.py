@@ -12,7 +12,6 @@ from sessions.live.streams import Preview, Stream, TakeStream, View
 from sessions.live.takes import begin_take
 from sessions.models import Take, TakeQuerySet
 from sessions.runs import lifecycle
-from sessions.scoring.analysis import warm_up
 from students.models import Device, Student
 from vision.frame import Frame
 from vision.io.drawing.shading import picture
@@ -52,7 +51,6 @@ class PairedCamera:
 
     def preview(self, kind: str, student_id: str | None) -> None:
         self.stream, self._colour_s = None, -math.inf
-        warm_up([kind])
         self.stream = Preview(kind, Student.objects.filter(pk=student_id).first() if student_id else None)
 
     def begin(self, student_id: UUID, choices: dict[str, object]) -> Take:

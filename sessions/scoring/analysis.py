@@ -1,9 +1,10 @@
 """The site's use of an analyser, the same for a live take and in the worker."""
 
+import functools
 import secrets
 import shutil
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -20,14 +21,19 @@ from vision.results import Reading, Report
 
 _GUIDED = "A guided minute has faults in it on purpose, so it gets no score."
 
-_warming = {kind: threading.Lock() for kind in KINDS}
+_warming = threading.Lock()
 
 
-def warm_up(kinds: Iterable[str] = KINDS) -> None:
-    """Return once these kinds' kernels are compiled. Only the first caller does the work."""
-    for kind in kinds:
-        with _warming[kind]:
-            catalog.warm_up(kind)
+def warm_up() -> None:
+    """Return once every kind's kernels are compiled: compiling one kind would hold up a take of another."""
+    with _warming:
+        _compile()
+
+
+@functools.cache
+def _compile() -> None:
+    for kind in KINDS:
+        catalog.warm_up(kind)
 
 
 class Watching:
