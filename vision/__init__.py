@@ -5,7 +5,7 @@ Nothing here imports Django. The names below load on first use, because `camit -
 
 from importlib import import_module
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _PUBLIC = {
     "api": ["Stream", "Trainer", "analyse", "read", "train"],
