@@ -7,13 +7,17 @@ from benchmarks.timing.piano import PLAYER
 KIND = "conducting"
 
 
-def run(bench: Bench) -> None:
-    inputs, student = bench.inputs, bench.teacher.add_student("Conductor")
+def palm_path(bench: Bench) -> None:
+    inputs, student = bench.inputs, bench.teacher.add_student("Path")
     bench.analyse("Palm path", KIND, inputs.palm_path)
     bench.train("Palm path: teaching", KIND, inputs.palm_path)
     take = bench.upload_take("Palm path", student, inputs.palm_path, KIND)
     bench.page("A conducting take's replay", take, PLAYER)
     bench.post("Palm path: teaching", f"{take}pattern/", name="3/4", start_s=1, end_s=16)
+
+
+def filmed(bench: Bench) -> None:
+    inputs, student = bench.inputs, bench.teacher.add_student("Conductor")
     bench.analyse("Conducting in depth", KIND, inputs.conductor_depth)
     sockets.from_agent(bench, "Conducting in depth", student, inputs.conductor_depth, KIND)
     bench.analyse("Conducting by webcam", KIND, inputs.conductor_video)

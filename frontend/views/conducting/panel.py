@@ -18,6 +18,8 @@ from vision.results import Span
 NOTABLE_TEMPO_ERROR = 0.05
 """Of one bar, on the timeline and on the live page. It has no part in the score."""
 _MOMENTS, _RUNS_TOLD = 6, 3
+_MOST_BARS_WITH_BEATS = 300
+"""With more, the beats on the timeline would be closer than its pixels."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,8 @@ def describe(take: Take) -> Panel:
     bars = [Bar(**{name: each[name] for name in Bar.__dataclass_fields__}) for each in take.summary["bars"]]
     faults_before = ["", *(each.fault for each in bars)]
     moments = [bar for bar, before in zip(bars, faults_before, strict=False) if bar.fault not in ("", before)]
-    spans = read_spans(take.folder / take.results_name / "spans.csv")
+    has_beats = len(bars) <= _MOST_BARS_WITH_BEATS
+    spans = read_spans(take.folder / take.results_name / "spans.csv") if has_beats else []
     feedback = take.summary.get("feedback", [])
     return Panel(
         bars,
