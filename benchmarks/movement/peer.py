@@ -1,6 +1,6 @@
-"""The Musical Gestures Toolbox's CPU time on one video. `movement_speed.py` runs this with its Python.
+"""The Musical Gestures Toolbox's CPU time on one video. `speed.py` runs this with its Python.
 
-PYTHON peer.py VIDEO qom|all|flow
+PYTHON peer.py VIDEO qom|all|flow, with FFmpeg on the path
 """
 
 import os

@@ -44,7 +44,9 @@ def furnished_studio() -> tuple[SimpleNamespace, dict[str, str]]:
     while run := take.runs.filter(state=Run.State.QUEUED).first():
         jobs.execute(run.pk)
     take.refresh_from_db()
-    return cast, furnish(cast, take).paths
+    ben = User.objects.create_user("ben", role="student")
+    cast.clara.students.create(name="Ben", account=ben)
+    return cast, furnish(SimpleNamespace(**vars(cast), ben=ben), take).paths
 
 
 def measure(students: int, takes: int, repeats: int) -> bool:
