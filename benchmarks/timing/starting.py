@@ -38,7 +38,7 @@ def run(bench: Bench) -> None:
 
 
 def _demo(bench: Bench) -> None:
-    with bench.meter.timing("The demo, until all of it is there", "command") as (_, usage):
+    with bench.meter.timing("The demo, until all four analyses show", "command") as (_, usage):
         site = Site(bench.folder / "demo", "--demo", **bench.environment)
         bench.callback(site.server.stop)
         usage.add(site.server.process)
