@@ -8,6 +8,7 @@ from django.apps import apps
 from sessions.keeping.export import dependants
 from sessions.models import Take
 from students.models import Student, User
+from students.storage import api as storage
 from tests.every_url import body, furnish
 
 
@@ -73,14 +74,16 @@ def test_deleting_needs_the_name_and_then_leaves_nothing(cast, done_take):
     amara, path = done_take.student, f"{done_take.student.get_absolute_url()}delete/"
     bens = cast.ben.student.takes.create(state=Take.State.DONE)
     bens.folder.mkdir()
+    bens.recording_path.write_bytes(b"his own")
+    storage.save()
     others = set(Take.objects.exclude(student=amara))
     assert "nothing was deleted" in cast.clara.client.post(path, {"name": "Ben"}).text
     assert done_take.recording_path.exists()
 
     assert "are deleted" in cast.clara.client.post(path, {"name": " amara"}, follow=True).text
     assert set(Take.objects.all()) == others
-    assert set(bens.folder.parent.iterdir()) == {each.folder for each in others if each.folder.exists()}
-    assert bens.folder.exists() and not amara.folder.exists()
+    assert {str(bens.pk)} <= set(storage.folders_on("takes")) <= {str(each.pk) for each in others}
+    assert str(amara.pk) not in storage.folders_on("students")
     assert set(User.objects.all()) == {cast.clara, cast.franz, cast.ben, cast.rosa}
     assert cast.amara.client.get("/").url.startswith("/sign-in/")
 
