@@ -1,6 +1,7 @@
 """Sending stored files of any size in flat memory. Django's FileResponse knows nothing of Range."""
 
 import re
+import sys
 from collections.abc import AsyncIterator, Iterator
 from http import HTTPStatus
 from pathlib import Path
@@ -30,7 +31,7 @@ def media(request: Request, path: Path, content_type: str) -> HttpResponseBase:
 
 def attachment(request: Request, path: Path, content_type: str, name: str) -> HttpResponseBase:
     """A browser can take up a download that was cut off."""
-    return _answer(request, path, saved_as(name, content_type), existing(path).stat().st_size)
+    return _answer(request, path, saved_as(name, content_type), sys.maxsize)
 
 
 def saved_as(name: str, content_type: str) -> dict[str, str]:
