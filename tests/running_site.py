@@ -166,6 +166,11 @@ class Visitor:
     def live_path(self, student):
         return f"{student}live/{self.newest_camera()}/"
 
+    def lend_sign_in(self, context):
+        """To a context of the browser."""
+        cookies = self.http.cookies.items()
+        context.add_cookies([{"name": name, "value": value, "url": self.site.url} for name, value in cookies])
+
     def page_socket(self, path, origin=None, **options):
         cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
         url = f"ws://127.0.0.1:{self.site.port}{path}"

@@ -37,9 +37,7 @@ def signed_in_page(browser: Browser, teacher: Visitor) -> Page:
     url = teacher.site.url
     context = browser.new_context(base_url=url, permissions=["camera"])
     context.set_default_timeout(PATIENCE_S * 1000)
-    context.add_cookies(
-        [{"name": key, "value": value, "url": url} for key, value in teacher.http.cookies.items()]
-    )
+    teacher.lend_sign_in(context)
     return context.new_page()
 
 

@@ -88,9 +88,7 @@ def measure(site: Site, minutes: int, seeks: int) -> None:
 
     with sync_playwright() as playwright:
         context = launch_chromium(playwright).new_context()
-        context.add_cookies(
-            [{"name": n, "value": v, "url": site.url} for n, v in teacher.http.cookies.items()]
-        )
+        teacher.lend_sign_in(context)
         page, began_s = context.new_page(), time.perf_counter()
         page.goto(site.url + take)
         page.wait_for_selector(".stage canvas[data-time-s]", timeout=PATIENCE_S * 1000)

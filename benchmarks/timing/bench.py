@@ -42,8 +42,7 @@ class Bench(ExitStack):
     @functools.cached_property
     def _page(self) -> Page:
         context = self.enter_context(self._browser.new_context(base_url=self.site.url))
-        cookies = self.teacher.http.cookies.items()
-        context.add_cookies([{"name": key, "value": value, "url": self.site.url} for key, value in cookies])
+        self.teacher.lend_sign_in(context)
         return context.new_page()
 
     def command(

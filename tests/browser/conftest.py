@@ -55,9 +55,7 @@ def page(browser, site, signed_in):
     """The teacher's tab. A script error, or a request to another origin, fails the test."""
     context = browser.new_context(base_url=site.url)
     context.set_default_timeout(PATIENCE_S * 1000)
-    context.add_cookies(
-        [{"name": name, "value": value, "url": site.url} for name, value in signed_in.http.cookies.items()]
-    )
+    signed_in.lend_sign_in(context)
     page, troubles = context.new_page(), []
     page.on("pageerror", troubles.append)
     page.on(
